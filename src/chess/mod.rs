@@ -1,0 +1,36 @@
+//! The rules of chess over cozy-chess: validated positions, move text, games and draws.
+
+mod attacks;
+mod castling;
+mod checks;
+mod fen;
+mod game;
+mod notation;
+mod perft;
+mod position;
+mod see;
+
+pub use attacks::{attacks, forward, pawn_captures};
+pub use castling::Variant;
+pub use checks::Checks;
+pub use cozy_chess::{BitBoard, Color, File, Move, Piece, Rank, Square};
+pub use fen::{FenError, ParsedFen};
+pub use game::{Game, Outcome};
+pub use notation::MoveError;
+pub use perft::perft;
+pub use position::{MAX_MOVES, MoveList, Position};
+
+/// A piece's worth in pawns, as the C5 key and exact search count it.
+pub const fn pawn_value(piece: Piece) -> i32 {
+    [1, 3, 3, 5, 9, 0][piece as usize]
+}
+
+/// "White" or "Black".
+pub const fn color_name(color: Color) -> &'static str {
+    ["White", "Black"][color as usize]
+}
+
+/// The piece's name in lower case.
+pub const fn piece_name(piece: Piece) -> &'static str {
+    ["pawn", "knight", "bishop", "rook", "queen", "king"][piece as usize]
+}

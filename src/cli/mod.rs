@@ -1,0 +1,73 @@
+//! The command line: one file for each command, which reads arguments and prints results.
+
+mod arguments;
+mod perft;
+mod progress;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// A chess engine that orders moves by the tension field. With no command it speaks UCI.
+#[derive(Parser)]
+#[command(name = "tension", version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Perft(perft::Perft),
+}
+
+/// Runs the `tension` program. The first of `arguments` is the program's name.
+///
+/// The status is 0 when done, 1 if a check failed or input was refused, and 2 for wrong usage.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    start_logging();
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(usage) => return report_usage(&usage),
+    };
+    let out = &mut anstream::stdout();
+    let outcome = match cli.command {
+        None => Ok(()),
+        Some(Command::Perft(command)) => command.run(out),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if reader_has_left(&error) => ExitCode::SUCCESS,
+        Err(error) => error.downcast_ref().map_or_else(|| report_failure(&error), report_usage),
+    }
+}
+
+/// Warnings show by default; `RUST_LOG=debug` adds the UCI traffic.
+fn start_logging() {
+    let filter = env_logger::Env::default().default_filter_or("warn");
+    // A program that embeds this one may have a logger already.
+    let _ = env_logger::Builder::from_env(filter)
+        .format(|out, record| {
+            writeln!(out, "{}: {}", record.level().as_str().to_lowercase(), record.args())
+        })
+        .try_init();
+}
+
+/// A closed pipe, as after `| head`, is the reader's choice and no failure.
+fn reader_has_left(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+// If stderr is closed too, only the status is left to report with.
+
+fn report_usage(usage: &clap::Error) -> ExitCode {
+    let _ = usage.print();
+    ExitCode::from(usage.exit_code() as u8)
+}
+
+fn report_failure(error: &anyhow::Error) -> ExitCode {
+    let _ = writeln!(io::stderr(), "error: {error:#}");
+    ExitCode::FAILURE
+}

@@ -1,0 +1,53 @@
+//! Sixty-four small counters held as bit planes, so that one operation serves every square.
+
+use crate::chess::{BitBoard, Square};
+
+/// All sixteen pieces of a colour can bear on one square, which takes five bits.
+const PLANES: usize = 5;
+
+/// A count for each square. Plane `i` holds bit `i` of all of them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts([u64; PLANES]);
+
+impl Counts {
+    /// Adds one on each of `squares`.
+    #[inline]
+    pub fn add(&mut self, squares: BitBoard) {
+        let mut carry = squares.0;
+        for plane in &mut self.0 {
+            (*plane, carry) = (*plane ^ carry, *plane & carry);
+        }
+    }
+
+    #[inline]
+    pub fn at(&self, square: Square) -> i32 {
+        self.0.iter().rfold(0, |count, plane| 2 * count + ((plane >> square as u32) & 1) as i32)
+    }
+
+    /// The sum of the counts on `squares`.
+    #[inline]
+    pub fn sum(&self, squares: BitBoard) -> i32 {
+        self.0.iter().rfold(0, |sum, plane| 2 * sum + (plane & squares.0).count_ones() as i32)
+    }
+
+    /// The squares with a count of one or more.
+    #[inline]
+    pub fn any(&self) -> BitBoard {
+        BitBoard(self.0[0]) | self.several()
+    }
+
+    /// The squares with a count of two or more.
+    #[inline]
+    pub fn several(&self) -> BitBoard {
+        BitBoard(self.0[1..].iter().fold(0, |union, plane| union | plane))
+    }
+
+    /// The squares where this count is greater than the other: those on which `other - self` borrows.
+    #[inline]
+    pub fn exceeds(&self, other: &Self) -> BitBoard {
+        let planes = self.0.iter().zip(other.0);
+        BitBoard(
+            planes.fold(0, |borrow, (ours, theirs)| (ours & !theirs) | (borrow & !(ours ^ theirs))),
+        )
+    }
+}

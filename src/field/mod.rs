@@ -1,0 +1,16 @@
+//! The tension field: how many pieces of each colour bear on each square.
+//!
+//! [`Field`] holds the counts bit-sliced, for the search. [`FieldReport`] names every piece that
+//! bears on every square, for people.
+
+mod counts;
+mod fast;
+mod rays;
+mod report;
+#[cfg(test)]
+mod tests;
+
+pub use counts::Counts;
+pub use fast::{Field, LazyField};
+pub use rays::Rays;
+pub use report::{FieldReport, Origin, SquareReport, State};

@@ -1,0 +1,163 @@
+//! The field for people and scripts: who bears on each square, and what follows from that.
+
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+use serde_json::json;
+
+use super::{Field, Rays};
+use crate::chess::{Color, Piece, Position, Square};
+
+/// The version of the JSON form, which `verify` reads back.
+const FORMAT_VERSION: u32 = 1;
+
+/// A piece that bears on a square.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Origin {
+    pub from: Square,
+    pub piece: Piece,
+    /// Whether its ray passed through another piece on the way.
+    pub battery: bool,
+}
+
+/// Which colours bear on a square.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum State {
+    White,
+    Black,
+    Contested,
+    Neutral,
+}
+
+/// What stands on a square and what bears on it.
+#[derive(Clone, Debug, Default)]
+pub struct SquareReport {
+    pub occupant: Option<(Piece, Color)>,
+    origins: [Vec<Origin>; Color::NUM],
+}
+
+impl SquareReport {
+    /// The pieces of `color` that bear on the square, sorted by the names of their squares.
+    pub fn origins(&self, color: Color) -> &[Origin] {
+        &self.origins[color as usize]
+    }
+
+    pub fn count(&self, color: Color) -> i32 {
+        self.origins(color).len() as i32
+    }
+
+    pub fn tension(&self) -> i32 {
+        self.count(Color::White) * self.count(Color::Black)
+    }
+
+    pub fn net(&self) -> i32 {
+        self.count(Color::White) - self.count(Color::Black)
+    }
+
+    pub fn load(&self) -> i32 {
+        self.count(Color::White) + self.count(Color::Black)
+    }
+
+    /// By how many the occupant's attackers outnumber its defenders.
+    pub fn fragility(&self) -> i32 {
+        self.occupant.map_or(0, |(_, color)| (self.count(!color) - self.count(color)).max(0))
+    }
+
+    pub fn is_hanging(&self) -> bool {
+        self.fragility() > 0 && self.occupant.is_some_and(|(piece, _)| piece != Piece::King)
+    }
+
+    pub fn state(&self) -> State {
+        match (self.count(Color::White), self.count(Color::Black)) {
+            (0, 0) => State::Neutral,
+            (_, 0) => State::White,
+            (0, _) => State::Black,
+            _ => State::Contested,
+        }
+    }
+}
+
+/// The origin lists of all 64 squares. It serialises as the JSON of `tension field`.
+#[derive(Clone, Debug)]
+pub struct FieldReport {
+    pub position: Position,
+    pub rays: Rays,
+    squares: Vec<SquareReport>,
+}
+
+impl FieldReport {
+    pub fn new(position: &Position, rays: Rays) -> Self {
+        let mut squares = vec![SquareReport::default(); Square::NUM];
+        let mut in_text_order = Square::ALL;
+        in_text_order.sort_by_key(|square| (square.file(), square.rank()));
+        for from in in_text_order {
+            let occupant = position.piece_on(from).zip(position.color_on(from));
+            squares[from as usize].occupant = occupant;
+            let Some((piece, color)) = occupant else { continue };
+            let direct = Rays::Geometric.reach(position, piece, color, from);
+            for to in rays.reach(position, piece, color, from) {
+                let origin = Origin { from, piece, battery: !direct.has(to) };
+                squares[to as usize].origins[color as usize].push(origin);
+            }
+        }
+        Self { position: position.clone(), rays, squares }
+    }
+
+    pub fn square(&self, square: Square) -> &SquareReport {
+        &self.squares[square as usize]
+    }
+
+    /// Every square, from a1 to h8.
+    pub fn squares(&self) -> impl Iterator<Item = (Square, &SquareReport)> {
+        Square::ALL.into_iter().zip(&self.squares)
+    }
+
+    /// The number of squares in `state`.
+    pub fn count(&self, state: State) -> usize {
+        self.squares.iter().filter(|square| square.state() == state).count()
+    }
+
+    pub fn total_tension(&self) -> i32 {
+        self.squares.iter().map(SquareReport::tension).sum()
+    }
+
+    pub fn mobility(&self, color: Color) -> i32 {
+        Field::new(&self.position, self.rays).mobility(&self.position, color)
+    }
+}
+
+impl Serialize for SquareReport {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let names = |color| -> Vec<String> {
+            self.origins(color).iter().map(|origin| origin.from.to_string()).collect()
+        };
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("white", &names(Color::White))?;
+        map.serialize_entry("black", &names(Color::Black))?;
+        map.serialize_entry("tension", &self.tension())?;
+        map.serialize_entry("net", &self.net())?;
+        map.serialize_entry("load", &self.load())?;
+        map.serialize_entry("fragility", &self.fragility())?;
+        map.serialize_entry("state", &self.state())?;
+        map.serialize_entry("hanging", &self.is_hanging())?;
+        map.end()
+    }
+}
+
+impl Serialize for FieldReport {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let [white, black] = Color::ALL.map(|color| self.mobility(color));
+        let squares: std::collections::BTreeMap<String, &SquareReport> =
+            self.squares().map(|(square, report)| (square.to_string(), report)).collect();
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("version", &FORMAT_VERSION)?;
+        map.serialize_entry("fen", &self.position.to_string())?;
+        map.serialize_entry("rays", &self.rays)?;
+        map.serialize_entry("legal_moves", &self.position.count_moves())?;
+        map.serialize_entry("contested", &self.count(State::Contested))?;
+        map.serialize_entry("total_tension", &self.total_tension())?;
+        map.serialize_entry("mobility", &json!({ "white": white, "black": black }))?;
+        map.serialize_entry("squares", &squares)?;
+        map.end()
+    }
+}

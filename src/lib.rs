@@ -1,0 +1,17 @@
+//! Tension is a chess engine that decides where to calculate from the *tension field*: how many
+//! pieces of each colour bear on each square.
+//!
+//! The items here are all that the library promises to keep. The modules behind them form layers,
+//! each of which uses only those before it: `chess`, `field`, `work`, `ordering`, `eval`, `search`,
+//! `formats`, `lab`, `view`, `uci` and `cli`. `verify` uses none of them.
+
+mod chess;
+mod cli;
+mod field;
+mod files;
+#[cfg(test)]
+mod testing;
+
+pub use chess::{Color, FenError, Move, MoveError, Position, Square};
+pub use cli::run;
+pub use field::{Field, Rays};

@@ -1,0 +1,5 @@
+//! The `tension` binary.
+
+fn main() -> std::process::ExitCode {
+    tension::run(std::env::args_os())
+}
