@@ -9,8 +9,13 @@ mod chess;
 mod cli;
 mod field;
 mod files;
+mod formats;
+mod lab;
+mod search;
 #[cfg(test)]
 mod testing;
+mod verify;
+mod view;
 
 pub use chess::{Color, FenError, Move, MoveError, Position, Square};
 pub use cli::run;

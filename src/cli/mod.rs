@@ -1,8 +1,15 @@
 //! The command line: one file for each command, which reads arguments and prints results.
 
 mod arguments;
+mod experiment;
+mod field;
+mod matches;
 mod perft;
 mod progress;
+mod prove;
+mod serve;
+mod solve;
+mod verify;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -21,6 +28,13 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Perft(perft::Perft),
+    Field(field::Field),
+    Solve(solve::Solve),
+    Prove(prove::Prove),
+    Verify(verify::Verify),
+    Experiment(experiment::Experiment),
+    Match(matches::Match),
+    Serve(serve::Serve),
 }
 
 /// Runs the `tension` program. The first of `arguments` is the program's name.
@@ -36,6 +50,13 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let outcome = match cli.command {
         None => Ok(()),
         Some(Command::Perft(command)) => command.run(out),
+        Some(Command::Field(command)) => command.run(out),
+        Some(Command::Solve(command)) => command.run(out),
+        Some(Command::Prove(command)) => command.run(out),
+        Some(Command::Verify(command)) => command.run(out),
+        Some(Command::Experiment(command)) => command.run(out),
+        Some(Command::Match(command)) => command.run(out),
+        Some(Command::Serve(command)) => command.run(out),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

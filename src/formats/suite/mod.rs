@@ -1,0 +1,1 @@
+//! Test positions from EPD and Lichess puzzle CSV.

@@ -1,0 +1,1 @@
+//! Lines of text from files in any common encoding.

@@ -1,0 +1,5 @@
+//! The laboratory: measuring orderings on positions and in games.
+
+pub mod experiment;
+pub mod matches;
+pub mod solve;

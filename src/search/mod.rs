@@ -1,0 +1,3 @@
+//! The two searches: play and exact.
+
+pub mod exact;
