@@ -1,1 +1,3 @@
-//! The field in pictures.
+//! The field for the eye: a terminal board, an SVG board, and the viewer that serves it.
+
+pub mod terminal;
