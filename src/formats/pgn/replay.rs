@@ -1,0 +1,141 @@
+//! Playing through the main line of a game.
+
+use super::tokens::{Token, Tokens};
+use super::{RawGame, Record};
+use crate::chess::{Color, FenError, Game, MoveError, ParsedFen, Position, Variant};
+
+/// Why a game cannot be used. It displays the cause alone, so that callers can name the file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{cause}")]
+pub struct GameError {
+    pub line: u64,
+    pub(super) cause: Cause,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(super) enum Cause {
+    #[error("{0:?} is not a tag pair such as [White \"Name\"]")]
+    BadTag(String),
+    #[error("the variant {0:?} is not supported: only standard chess and Chess960 are")]
+    Variant(String),
+    #[error("bad FEN tag: {0}")]
+    Fen(FenError),
+    #[error("move {0} {1}")]
+    Move(String, MoveError),
+    #[error("the main line has a null move")]
+    NullMove,
+    #[error("a comment is never closed")]
+    OpenComment,
+    #[error("a variation is never closed")]
+    OpenVariation,
+    #[error("\")\" closes no variation")]
+    StrayParenthesis,
+    #[error("{0}")]
+    Text(String),
+}
+
+impl RawGame {
+    /// Plays the main line and gathers its comments.
+    pub fn replay(&self) -> Result<Record, GameError> {
+        if let Some(fault) = &self.fault {
+            return Err(fault.clone());
+        }
+        let start = self.start().map_err(|cause| GameError { line: self.line, cause })?;
+        let (game, comments) = (Game::new(start), vec![String::new()]);
+        let mut record = Record { tags: self.tags.clone(), game, comments };
+        let mut open_variations = Vec::new();
+        for (offset, token) in Tokens::new(&self.movetext) {
+            let refuse = |cause| self.error_at(offset, cause);
+            match token {
+                Token::OpenComment => return Err(refuse(Cause::OpenComment)),
+                Token::StartVariation => open_variations.push(offset),
+                Token::EndVariation => {
+                    open_variations.pop().ok_or_else(|| refuse(Cause::StrayParenthesis))?;
+                }
+                _ if !open_variations.is_empty() => {}
+                Token::Comment(text) => record.add_comment(text),
+                Token::Word(word) => record.add_word(word).map_err(refuse)?,
+                Token::Tag(..) | Token::BadTag(_) | Token::Result(_) => {}
+            }
+        }
+        match open_variations.first() {
+            Some(&offset) => Err(self.error_at(offset, Cause::OpenVariation)),
+            None => Ok(record),
+        }
+    }
+
+    fn error_at(&self, offset: usize, cause: Cause) -> GameError {
+        let line = self.movetext_line + self.movetext[..offset].matches('\n').count() as u64;
+        GameError { line, cause }
+    }
+
+    fn start(&self) -> Result<Position, Cause> {
+        let variant = self.tags.get("Variant").map_or(Ok(None), read_variant)?;
+        let fen = match self.tags.get("FEN").filter(|fen| !fen.trim().is_empty()) {
+            Some(fen) => fen.into(),
+            None if variant.is_none() => return Ok(Position::default()),
+            None => Position::default().to_string(),
+        };
+        let ParsedFen { position, notes } = ParsedFen::new(&fen, variant).map_err(Cause::Fen)?;
+        for note in notes {
+            log::warn!("the game at line {}: {note}", self.line);
+        }
+        Ok(position)
+    }
+}
+
+/// `None` leaves it to the castling rights, as Chess960 games often come labelled as plain chess.
+fn read_variant(name: &str) -> Result<Option<Variant>, Cause> {
+    match name.to_lowercase().replace([' ', '-', '_'], "").as_str() {
+        "" | "?" | "standard" | "chess" | "normal" | "classical" | "fromposition" => Ok(None),
+        "chess960" | "960" | "frc" | "dfrc" | "fischerandom" | "fischerrandom"
+        | "fischerrandomchess" | "freestyle" => Ok(Some(Variant::Chess960)),
+        _ => Err(Cause::Variant(name.into())),
+    }
+}
+
+impl Record {
+    fn add_comment(&mut self, text: &str) {
+        let comment = &mut self.comments[self.game.moves().len()];
+        for word in text.split_whitespace() {
+            if !comment.is_empty() {
+                comment.push(' ');
+            }
+            comment.push_str(word);
+        }
+    }
+
+    fn add_word(&mut self, word: &str) -> Result<(), Cause> {
+        let word = without_move_number(word);
+        if matches!(word, "--" | "Z0" | "@@@@") {
+            return Err(Cause::NullMove);
+        }
+        if is_annotation(word) {
+            return Ok(());
+        }
+        let position = self.game.position();
+        let mv = position.parse_move(word).map_err(|e| Cause::Move(move_label(position), e))?;
+        self.game.play(mv);
+        self.comments.push(String::new());
+        Ok(())
+    }
+}
+
+/// `12.` for White's move and `12...` for Black's.
+pub(super) fn move_label(position: &Position) -> String {
+    let dots = if position.turn() == Color::White { "." } else { "..." };
+    format!("{}{dots}", position.move_number())
+}
+
+fn without_move_number(word: &str) -> &str {
+    const DOTS: [char; 2] = ['.', '…'];
+    let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
+    // Castling may be written with zeros.
+    if rest.is_empty() || rest.starts_with(DOTS) { rest.trim_start_matches(DOTS) } else { word }
+}
+
+fn is_annotation(word: &str) -> bool {
+    let is_nag = word.strip_prefix('$').is_some_and(|number| number.parse::<u8>().is_ok());
+    let is_sign = word.chars().all(|c| "!?+-–−=/#~±∓⩲⩱∞□".contains(c));
+    is_nag || is_sign || matches!(word, "e.p." | "ep" | "N")
+}

@@ -1,0 +1,185 @@
+//! Cutting a stream into games, without playing a move.
+
+use std::collections::VecDeque;
+use std::io::{self, Read};
+
+use super::replay::Cause;
+use super::tokens::{Token, Tokens, unescape};
+use super::{GameError, Tags};
+use crate::formats::text::{Line, Lines, TextError};
+
+/// One game's tags and text. Whether it is sound shows only in [`Self::replay`].
+#[derive(Clone, Debug, Default)]
+pub struct RawGame {
+    /// The line on which the game begins.
+    pub line: u64,
+    /// With no `Result` tag, the result that ends the moves is added as one.
+    pub tags: Tags,
+    pub(super) movetext: String,
+    pub(super) movetext_line: u64,
+    pub(super) fault: Option<GameError>,
+}
+
+/// The games of a stream. An error means that the rest cannot be read.
+pub struct Games<'a> {
+    lines: Lines<'a>,
+    splitter: Splitter,
+}
+
+impl<'a> Games<'a> {
+    /// `source` needs no buffer of its own.
+    pub fn new(source: impl Read + 'a) -> io::Result<Self> {
+        Ok(Self { lines: Lines::new(source)?, splitter: Splitter::default() })
+    }
+}
+
+impl Iterator for Games<'_> {
+    type Item = io::Result<RawGame>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.splitter.finished.is_empty() {
+            match self.lines.next() {
+                Some(Ok(line)) => self.splitter.read(&line),
+                Some(Err(error @ TextError::TooLong { line })) => {
+                    self.splitter.draft.refuse(line, Cause::Text(error.to_string()));
+                }
+                Some(Err(TextError::Io(error))) => {
+                    self.splitter.draft = Draft::default();
+                    return Some(Err(error));
+                }
+                None => {
+                    self.splitter.finish();
+                    break;
+                }
+            }
+        }
+        self.splitter.finished.pop_front().map(Ok)
+    }
+}
+
+#[derive(Default)]
+struct Splitter {
+    draft: Draft,
+    finished: VecDeque<RawGame>,
+    after_blank_line: bool,
+}
+
+/// The game being read.
+#[derive(Default)]
+struct Draft {
+    game: RawGame,
+    /// Comments alone do not make a game.
+    has_begun: bool,
+    has_moves: bool,
+    in_comment: bool,
+    variation_depth: usize,
+    /// The line on which the movetext so far ends.
+    last_line: u64,
+}
+
+impl Splitter {
+    fn read(&mut self, line: &Line) {
+        let mut text = line.text.as_str();
+        if self.draft.in_comment && self.opens_game(text) {
+            self.finish();
+        }
+        self.after_blank_line = text.trim().is_empty();
+        if self.draft.in_comment {
+            let end = text.find('}');
+            let (comment, rest) = text.split_at(end.map_or(text.len(), |end| end + 1));
+            self.draft.append(line.number, comment);
+            self.draft.in_comment = end.is_none();
+            text = rest;
+        } else if text.starts_with('%') {
+            return;
+        }
+        let mut tokens = Tokens::new(text);
+        while let Some((start, token)) = tokens.next() {
+            self.take(line.number, token, &text[start..tokens.offset()]);
+        }
+    }
+
+    /// A comment that is never closed must not swallow the games after it.
+    fn opens_game(&self, text: &str) -> bool {
+        let Some((0, Token::Tag(name, _))) = Tokens::new(text).next() else { return false };
+        self.after_blank_line || name == "Event"
+    }
+
+    fn take(&mut self, line: u64, token: Token, text: &str) {
+        match token {
+            Token::Tag(name, value) => {
+                let is_repeated = name == "Event" && self.draft.game.tags.get(name).is_some();
+                if self.draft.has_moves || is_repeated || !self.draft.has_begun {
+                    self.finish();
+                }
+                self.draft.begin(line);
+                self.draft.game.tags.push(name, unescape(value));
+            }
+            Token::BadTag(text) => {
+                if self.draft.has_moves && self.draft.last_line < line {
+                    self.finish();
+                }
+                self.draft.refuse(line, Cause::BadTag(text.into()));
+            }
+            Token::Result(result) if self.draft.variation_depth == 0 => {
+                if self.draft.game.tags.get("Result").is_none() {
+                    self.draft.game.tags.push("Result", result);
+                }
+                self.finish();
+            }
+            _ => self.draft.add_movetext(line, token, text),
+        }
+    }
+
+    fn finish(&mut self) {
+        if self.draft.in_comment {
+            // Even outside a game, this may have swallowed moves, so it is reported.
+            self.draft.begin(self.draft.game.movetext_line);
+        }
+        let draft = std::mem::take(&mut self.draft);
+        if draft.has_begun {
+            self.finished.push_back(draft.game);
+        }
+    }
+}
+
+impl Draft {
+    fn begin(&mut self, line: u64) {
+        if !std::mem::replace(&mut self.has_begun, true) {
+            self.game.line = line;
+        }
+    }
+
+    fn refuse(&mut self, line: u64, cause: Cause) {
+        self.begin(line);
+        self.game.fault.get_or_insert(GameError { line, cause });
+    }
+
+    fn add_movetext(&mut self, line: u64, token: Token, text: &str) {
+        match token {
+            Token::OpenComment => self.in_comment = true,
+            Token::StartVariation => self.variation_depth += 1,
+            Token::EndVariation => self.variation_depth = self.variation_depth.saturating_sub(1),
+            _ => {}
+        }
+        if !matches!(token, Token::Comment(_) | Token::OpenComment) {
+            self.begin(line);
+            self.has_moves = true;
+        }
+        self.append(line, text);
+    }
+
+    /// Keeps the line breaks, from which a fault's line is found later.
+    fn append(&mut self, line: u64, text: &str) {
+        let movetext = &mut self.game.movetext;
+        if movetext.is_empty() {
+            self.game.movetext_line = line;
+        } else if line == self.last_line {
+            movetext.push(' ');
+        } else {
+            movetext.extend((self.last_line..line).map(|_| '\n'));
+        }
+        movetext.push_str(text);
+        self.last_line = line;
+    }
+}

@@ -1,0 +1,166 @@
+use super::*;
+use crate::chess::{Position, Variant};
+use crate::testing::{for_random_positions, position};
+
+fn split(bytes: &[u8]) -> Vec<RawGame> {
+    Games::new(bytes).unwrap().map(Result::unwrap).collect()
+}
+
+fn only(text: impl AsRef<[u8]>) -> Record {
+    let games = split(text.as_ref());
+    assert_eq!(games.len(), 1, "{games:?}");
+    games[0].replay().unwrap()
+}
+
+fn moves(record: &Record) -> String {
+    record.game.start().spell(record.game.moves(), Position::uci).join(" ")
+}
+
+/// Each game's moves, or the line and cause of its fault.
+fn outcomes(text: &str) -> Vec<String> {
+    let describe = |game: &RawGame| match game.replay() {
+        Ok(record) => moves(&record),
+        Err(error) => format!("{}: {error}", error.line),
+    };
+    split(text.as_bytes()).iter().map(describe).collect()
+}
+
+#[test]
+fn encodings_and_line_ends_do_not_matter() {
+    let text = "[White \"Réti\"]\n\n1. Nf3 {très\nbien} d5 *\n";
+    let latin_1: Vec<u8> = text.chars().map(|c| c as u8).collect();
+    let marked = format!("\u{feff}{text}");
+    let utf_16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [marked.into(), text.replace('\n', "\r\n").into(), latin_1, utf_16] {
+        let record = only(bytes);
+        assert_eq!(record.tags.get("white"), Some("Réti"));
+        assert_eq!(record.comments, ["", "très bien", ""]);
+        assert_eq!(moves(&record), "g1f3 d7d5");
+    }
+}
+
+#[test]
+fn comments_of_the_main_line_are_kept() {
+    let record = only(
+        "[Event \"?\"]\n{start} 1. e4 { [%clk 0:05:00] } {1-0 (;} 1... e5 ; a { b\n\
+         % 2. d4\n2. Nf3 (2. f4 {gambit}) {\n[%eval 0.3]\n\n} 1-0 {resigns}",
+    );
+    assert_eq!(record.comments, ["start", "[%clk 0:05:00] 1-0 (;", "a { b", "[%eval 0.3]"]);
+    assert_eq!(record.tags.get("Result"), Some("1-0"));
+}
+
+#[test]
+fn annotations_numbers_and_nested_variations_are_passed_over() {
+    let record = only(
+        "1.e4$1 $14 e5!? (1...c5 (1...e6 {)} 2.d4 1-0) 2.Nf3 --)2 Nf3 += 2. ... Nf6 3.Bc4 N \
+         3…Bc5 ± 4.0-0 O-O!! ½-½",
+    );
+    assert_eq!(moves(&record), "e2e4 e7e5 g1f3 g8f6 f1c4 f8c5 e1g1 e8g8");
+    assert_eq!(record.tags.get("Result"), Some("1/2-1/2"));
+}
+
+#[test]
+fn a_fen_tag_sets_the_start() {
+    let record = only("[FEN \"4k3/8/8/8/3p4/8/4P3/4K3 w - - 0 40\"]\n40. e4 dxe3 e.p. *");
+    assert_eq!(moves(&record), "e2e4 d4e3");
+}
+
+#[test]
+fn chess960_is_known_by_its_tag_or_its_rights() {
+    for tags in ["[Variant \"Chess960\"]", "[Variant \"fischerandom\"]", ""] {
+        let record = only(format!("{tags}[FEN \"1r4kr/8/8/8/8/8/8/1R4KR w KQkq -\"] 1. O-O *"));
+        assert_eq!(moves(&record), "g1h1");
+    }
+    assert_eq!(only("[Variant \"Chess 960\"] *").game.start().variant(), Variant::Chess960);
+}
+
+#[test]
+fn games_end_at_a_result_or_at_the_next_tags() {
+    let text = "; about this file\n[Event \"a\"]\n1. e4 1-0 1. d4 0-1\n1. c4\n[Event \"b\"]\n\n\
+                [Event \"c\"] 1. f4 *[Event \"d\"]\n1. g3";
+    assert_eq!(outcomes(text), ["e2e4", "d2d4", "c2c4", "", "f2f4", "g2g3"]);
+    let lines: Vec<_> = split(text.as_bytes()).iter().map(|game| game.line).collect();
+    assert_eq!(lines, [2, 3, 4, 5, 7, 7]);
+    assert!(split(b"\n{nothing}\n").is_empty());
+}
+
+#[test]
+fn a_bad_game_names_its_line_and_cause_and_spares_the_next() {
+    for (game, fault) in [
+        ("1. e4 e5\n\n2. Ke3 *", "4: move 2. \"Ke3\" is not a legal move here"),
+        ("1. e4 {a\nb} oops *", "3: move 1... \"oops\" is not a move"),
+        ("1. e4 -- *", "2: the main line has a null move"),
+        ("1. e4\n{oops e5 *", "3: a comment is never closed"),
+        ("1. e4\n(1. d4 *", "3: a variation is never closed"),
+        ("1. e4 ) *", "2: \")\" closes no variation"),
+        ("[White Me]\n1. e4 *", "2: \"[White Me]\" is not a tag pair such as [White \"Name\"]"),
+        ("[FEN \"8/8/8/8/8/8/8/K7 w - -\"] *", "1: bad FEN tag: Black has no king"),
+        (
+            "[Variant \"Atomic\"] 1. e4 *",
+            "1: the variant \"Atomic\" is not supported: only standard chess and Chess960 are",
+        ),
+    ] {
+        let text = format!("[Event \"bad\"]\n{game}\n[Event \"good\"]\n1. d4 {{fine}} *");
+        assert_eq!(outcomes(&text), [fault, "d2d4"]);
+    }
+}
+
+#[test]
+fn tag_values_are_read_with_or_without_escapes() {
+    for (written, value) in [
+        (r#"a \"b\"] \\"#, r#"a "b"] \"#),
+        (r#"John "Jack" Doe"#, r#"John "Jack" Doe"#),
+        (r"C:\games\", r"C:\games\"),
+    ] {
+        assert_eq!(only(format!("[Site \"{written}\"]\n*")).tags.get("Site"), Some(value));
+    }
+}
+
+#[test]
+fn written_text_stays_text() {
+    let mut record = only("[FEN \"4k3/8/8/8/8/8/8/4K2R b K - 3 9\"] Kd7 O-O Kd6 1/2-1/2");
+    record.tags.push("White", "a\"]\n[b\\");
+    record.comments[2] = "} 1-0 {".into();
+    let expected = r#"[Result "1/2-1/2"]
+[White "a\"] [b\\"]
+[SetUp "1"]
+[FEN "4k3/8/8/8/8/8/8/4K2R b K - 3 9"]
+
+9... Kd7 10. O-O {) 1-0 (} 10... Kd6 1/2-1/2
+
+"#;
+    assert_eq!(record.to_string(), expected);
+    assert_eq!(only(expected).tags.get("White"), Some("a\"] [b\\"));
+}
+
+#[test]
+fn written_games_read_back() {
+    for_random_positions(60, |start| {
+        let mut game = Game::new(position(&start.to_string()));
+        let mut random = fastrand::Rng::with_seed(start.key());
+        while let Some(mv) = random.choice(game.position().legal_moves())
+            && game.moves().len() < 40
+        {
+            game.play(mv);
+        }
+        let comment = |ply| "up 5 % [Event \"x\"] ".repeat(ply % 3).trim().to_owned();
+        let comments = (0..=game.moves().len()).map(comment).collect();
+        let record = Record { tags: Tags::default(), game, comments };
+        let read = only(format!("[Event \"?\"]\n{record}"));
+        assert_eq!(read.game.start().to_string(), start.to_string());
+        assert_eq!((read.game.moves(), &read.comments), (record.game.moves(), &record.comments));
+    });
+}
+
+#[test]
+fn no_text_makes_the_reader_panic() {
+    let pieces = ["[", "]", "\"", "\\", "{", "}", "(", ")", ";", "\n", "é", "e4", "1.", "*", "A "];
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..5000 {
+        let text: String = (0..20).filter_map(|_| random.choice(pieces)).collect();
+        for game in split(text.as_bytes()) {
+            let line = game.replay().map_or_else(|error| error.line, |_| game.line);
+            assert!((1..=text.lines().count() as u64).contains(&line), "{text:?}");
+        }
+    }
+}
