@@ -1,1 +1,3 @@
 //! The ordering experiment.
+
+pub mod split;
