@@ -1,0 +1,150 @@
+//! The board as SVG: the one picture that `field --svg` saves and the viewer shows.
+//!
+//! It uses attributes and no style sheet, so it looks the same in a page, a file or an editor.
+
+mod arrows;
+mod geometry;
+mod palette;
+mod pieces;
+mod squares;
+
+use maud::{Markup, html};
+
+use crate::chess::{BitBoard, File, Rank, Square};
+use crate::field::{FieldReport, SquareReport, State};
+use geometry::{BOARD, Point, SQUARE};
+
+/// Room for the coordinates, on the left and below. The page's `--margin` must agree.
+const MARGIN: f32 = 20.0;
+
+/// Something that can be drawn over the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Layer {
+    /// A tint for net control, with both counts and a bar
+    Control,
+    /// A border and a tug-of-war bar where both colours bear
+    Contested,
+    /// Arrows for the attacks of every piece
+    Rays,
+    /// Arrows to and from the selected square only
+    SelectedRays,
+    /// A "!" on each hanging piece
+    Hanging,
+}
+
+/// How to draw a field.
+#[derive(Clone, Debug, Default)]
+pub struct Style {
+    pub layers: Vec<Layer>,
+    pub select: Option<Square>,
+    /// Whether Black is at the bottom.
+    pub flip: bool,
+}
+
+impl Style {
+    fn shows(&self, layer: Layer) -> bool {
+        self.layers.contains(&layer)
+    }
+}
+
+/// A complete SVG document.
+pub fn board(report: &FieldReport, style: &Style) -> String {
+    let canvas = Canvas { report, flip: style.flip };
+    let position = &report.position;
+    let checked = position.in_check().then(|| position.king(position.turn()));
+    let side = BOARD + MARGIN;
+    let picture = html! {
+        svg xmlns="http://www.w3.org/2000/svg" viewBox={ (-MARGIN) " 0 " (side) " " (side) }
+            width=(side) height=(side) role="img" font-size="13" font-weight="600"
+            font-family="system-ui, 'Segoe UI', Helvetica, Arial, sans-serif" {
+            title { "The field of " (position) " under " (report.rays) " rays" }
+            (pieces::definitions())
+            (canvas.chequers())
+            (canvas.coordinates())
+            @if style.shows(Layer::Control) {
+                (canvas.layer("control", |at, it| {
+                    (it.load() > 0).then(|| squares::control(at, it))
+                }))
+            }
+            @if style.shows(Layer::Contested) {
+                @let alone = !style.shows(Layer::Control);
+                (canvas.layer("contested", |at, it| {
+                    (it.state() == State::Contested).then(|| squares::contested(at, it, alone))
+                }))
+            }
+            (canvas.mark("check", checked, &squares::check(!position.turn())))
+            (canvas.mark("selection", style.select, &squares::selection()))
+            (canvas.layer("pieces", |_, it| piece(it)))
+            @if style.shows(Layer::Rays) || style.shows(Layer::SelectedRays) {
+                g data-layer="rays" { (arrows::draw(report, style)) }
+            }
+            @if style.shows(Layer::Hanging) {
+                (canvas.layer("hanging", |_, it| it.is_hanging().then(squares::hanging)))
+            }
+        }
+    };
+    picture.into_string() + "\n"
+}
+
+/// A piece stands a little high on its square, to leave room for the bar.
+fn piece(square: &SquareReport) -> Option<Markup> {
+    const SIZE: f32 = 0.95 * SQUARE;
+    let (piece, color) = square.occupant?;
+    let place = Point { x: (SQUARE - SIZE) / 2.0, y: 0.5 };
+    Some(html! {
+        use href={ "#" (pieces::id(piece, color)) }
+            transform={ "translate(" (place) ") scale(" (SIZE / pieces::GRID) ")" } {}
+    })
+}
+
+struct Canvas<'a> {
+    report: &'a FieldReport,
+    flip: bool,
+}
+
+impl Canvas<'_> {
+    /// A group with whatever `draw` puts on each square.
+    fn layer(&self, name: &str, draw: impl Fn(Square, &SquareReport) -> Option<Markup>) -> Markup {
+        html! {
+            g data-layer=(name) {
+                @for (square, report) in self.report.squares() {
+                    @if let Some(drawing) = draw(square, report) {
+                        @let corner = Point::corner(square, self.flip);
+                        g data-square=(square) transform={ "translate(" (corner) ")" } { (drawing) }
+                    }
+                }
+            }
+        }
+    }
+
+    fn mark(&self, name: &str, marked: Option<Square>, drawing: &Markup) -> Markup {
+        self.layer(name, |square, _| (marked == Some(square)).then(|| drawing.clone()))
+    }
+
+    fn chequers(&self) -> Markup {
+        let [light, dark] = palette::PLAIN;
+        html! {
+            rect width=(BOARD) height=(BOARD) fill=(light) {}
+            path fill=(dark) d={
+                @for square in BitBoard::DARK_SQUARES {
+                    "M" (Point::corner(square, self.flip))
+                    "h" (SQUARE) "v" (SQUARE) "h" (-SQUARE) "z"
+                }
+            } {}
+        }
+    }
+
+    fn coordinates(&self) -> Markup {
+        const HALF_TEXT_HEIGHT: f32 = 4.5;
+        html! {
+            g fill=(palette::COORDINATE) text-anchor="middle" {
+                @for (file, rank) in File::ALL.into_iter().zip(Rank::ALL) {
+                    @let centre = Point::centre(Square::new(file, rank), self.flip);
+                    text x=(centre.x) y=(BOARD + MARGIN / 2.0 + HALF_TEXT_HEIGHT) { (file) }
+                    text x=(-MARGIN / 2.0) y=(centre.y + HALF_TEXT_HEIGHT) { (rank) }
+                }
+            }
+        }
+    }
+}
