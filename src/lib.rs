@@ -11,12 +11,15 @@ mod field;
 mod files;
 mod formats;
 mod lab;
+mod ordering;
 mod search;
 #[cfg(test)]
 mod testing;
 mod verify;
 mod view;
+mod work;
 
 pub use chess::{Color, FenError, Move, MoveError, Position, Square};
 pub use cli::run;
 pub use field::{Field, Rays};
+pub use ordering::{C5Key, Ordering, Ranker, UnknownOrdering};

@@ -1,0 +1,121 @@
+//! What a search has learned about quiet moves from its cutoffs.
+
+use super::{MAX_PLY, Node};
+use crate::chess::{Color, Move, Piece, Position, Square};
+
+/// Each table's scores stay within this of zero.
+const SCORE_LIMIT: i32 = 16_384;
+const BONUS_PER_PLY: i32 = 300;
+const BONUS_OFFSET: i32 = -200;
+const BONUS_LIMIT: i32 = 2_400;
+
+/// A move reduced to who went where, which is what later moves are learned against.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step(u16);
+
+impl Step {
+    const COUNT: usize = Color::NUM * Piece::NUM * Square::NUM;
+
+    #[inline]
+    pub fn new(position: &Position, mv: Move) -> Self {
+        Self::of(position.turn(), position.mover(mv), mv.to)
+    }
+
+    #[inline]
+    fn of(color: Color, piece: Piece, to: Square) -> Self {
+        Self(((color as usize * Piece::NUM + piece as usize) * Square::NUM + to as usize) as u16)
+    }
+
+    #[inline]
+    fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Killer moves, counter moves and history scores.
+pub struct History {
+    killers: [[Option<Move>; 2]; MAX_PLY],
+    counters: [Option<Move>; Step::COUNT],
+    /// By colour, origin and target.
+    butterfly: [[[i16; Square::NUM]; Square::NUM]; Color::NUM],
+    /// By an earlier step, then this one.
+    continuation: Vec<[i16; Step::COUNT]>,
+}
+
+impl Default for History {
+    fn default() -> Self {
+        Self {
+            killers: [[None; _]; _],
+            counters: [None; _],
+            butterfly: [[[0; _]; _]; _],
+            continuation: vec![[0; _]; Step::COUNT],
+        }
+    }
+}
+
+impl History {
+    pub fn clear(&mut self) {
+        self.killers.fill([None; _]);
+        self.counters.fill(None);
+        self.butterfly.fill([[0; _]; _]);
+        self.continuation.fill([0; _]);
+    }
+
+    /// Drops the killers at `ply`, which come from a distant part of the tree.
+    #[inline]
+    pub fn forget_killers(&mut self, ply: usize) {
+        if let Some(killers) = self.killers.get_mut(ply) {
+            *killers = [None; _];
+        }
+    }
+
+    /// The two killers and the counter move. They may be illegal here, or repeat each other.
+    #[inline]
+    pub fn refutations(&self, node: &Node) -> [Option<Move>; 3] {
+        let [first, second] = self.killers[node.ply];
+        [first, second, node.recent[0].and_then(|last| self.counters[last.index()])]
+    }
+
+    #[inline]
+    pub fn score(&self, node: &Node, piece: Piece, mv: Move) -> i32 {
+        let color = node.position.turn();
+        let step = Step::of(color, piece, mv.to).index();
+        let follows = |earlier: Option<Step>| {
+            earlier.map_or(0, |earlier| self.continuation[earlier.index()][step] as i32)
+        };
+        let alone = self.butterfly[color as usize][mv.from as usize][mv.to as usize];
+        alone as i32 + follows(node.recent[0]) + follows(node.recent[1])
+    }
+
+    /// Learns that `best` caused a cutoff after the quiet moves in `failed` did not.
+    pub fn record_cutoff(&mut self, node: &Node, best: Move, failed: &[Move]) {
+        if !node.position.is_quiet(best) {
+            return;
+        }
+        let killers = &mut self.killers[node.ply];
+        if killers[0] != Some(best) {
+            *killers = [Some(best), killers[0]];
+        }
+        if let Some(last) = node.recent[0] {
+            self.counters[last.index()] = Some(best);
+        }
+        let bonus = (BONUS_PER_PLY * node.depth.max(1) + BONUS_OFFSET).min(BONUS_LIMIT);
+        self.adjust(node, best, bonus);
+        for &mv in failed {
+            self.adjust(node, mv, -bonus);
+        }
+    }
+
+    fn adjust(&mut self, node: &Node, mv: Move, bonus: i32) {
+        // A score moves less the nearer it is to the limit, so old evidence fades.
+        let pull = |score: &mut i16| {
+            *score += (bonus - *score as i32 * bonus.abs() / SCORE_LIMIT) as i16;
+        };
+        let color = node.position.turn();
+        pull(&mut self.butterfly[color as usize][mv.from as usize][mv.to as usize]);
+        let step = Step::new(node.position, mv).index();
+        for earlier in node.recent.into_iter().flatten() {
+            pull(&mut self.continuation[earlier.index()][step]);
+        }
+    }
+}

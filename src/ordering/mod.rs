@@ -1,0 +1,153 @@
+//! Move orderings. One search serves them all, and only the order of moves differs.
+//!
+//! An ordering is a file with a [`Picker`] in it, and a line in [`ORDERINGS`].
+
+mod c5;
+mod c5_hash;
+mod forcing;
+mod history;
+mod node;
+mod random;
+mod ranking;
+mod scored;
+mod standard;
+mod tension;
+#[cfg(test)]
+mod tests;
+mod unordered;
+
+use std::fmt;
+use std::str::FromStr;
+
+pub use c5::{C5Key, COORDINATES, Coordinate};
+pub use history::{History, Step};
+pub use node::{Aim, MAX_PLY, Node};
+pub use ranking::{RankedMove, Ranker, explain};
+pub use scored::{ScoredMoves, capture_score};
+
+use crate::chess::Move;
+use crate::work::{Halt, Meter};
+
+static ORDERINGS: &[Registration] = &[
+    register::<unordered::Unordered>("unordered", "the move generator's order"),
+    register::<random::Random>("random", "a shuffle seeded by the position"),
+    register::<forcing::Forcing>("forcing", "checks, then captures by victim, then the rest"),
+    register::<standard::Standard>("standard", "hash move, exchanges, killers and histories"),
+    register::<c5::LazyC5>("c5", "the C5 key and nothing else"),
+    register::<c5_hash::C5Hash>("c5-hash", "the hash move, then the C5 key"),
+    register::<tension::Tension>("tension", "standard, with the field and the C5 key"),
+];
+
+/// Hands out the moves of one node, best first.
+///
+/// A search keeps one picker for each ply and reuses it, so a picker may own large buffers. Most
+/// nodes want only one move, so it should put off what work it can.
+pub trait Picker: Send {
+    /// Forgets the previous node.
+    fn reset(&mut self);
+
+    /// The next of the node's moves, each exactly once. It pays `meter` for every probe.
+    fn next(
+        &mut self,
+        node: &Node,
+        history: &History,
+        meter: &mut Meter,
+    ) -> Result<Option<Move>, Halt>;
+}
+
+struct Registration {
+    name: &'static str,
+    summary: &'static str,
+    new_picker: fn() -> Box<dyn Picker>,
+}
+
+const fn register<P: Picker + Default + 'static>(
+    name: &'static str,
+    summary: &'static str,
+) -> Registration {
+    Registration { name, summary, new_picker: || Box::new(P::default()) }
+}
+
+/// One of the move orderings. It parses from and displays as its name; the default is `tension`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Ordering(usize);
+
+impl Ordering {
+    pub(crate) const FORCING: Self = Self::named("forcing");
+    pub(crate) const STANDARD: Self = Self::named("standard");
+    pub(crate) const C5: Self = Self::named("c5");
+    pub(crate) const TENSION: Self = Self::named("tension");
+
+    /// Every ordering, baselines first.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..ORDERINGS.len()).map(Self)
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        ORDERINGS[self.0].name
+    }
+
+    pub(crate) fn summary(self) -> &'static str {
+        ORDERINGS[self.0].summary
+    }
+
+    pub(crate) fn picker(self) -> Box<dyn Picker> {
+        (ORDERINGS[self.0].new_picker)()
+    }
+
+    /// For constants, where an unknown name fails to compile.
+    const fn named(name: &str) -> Self {
+        let mut index = 0;
+        while !ORDERINGS[index].name.eq_ignore_ascii_case(name) {
+            index += 1;
+        }
+        Self(index)
+    }
+}
+
+impl Default for Ordering {
+    fn default() -> Self {
+        Self::TENSION
+    }
+}
+
+/// A name that no ordering has. It displays the names that exist.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "there is no ordering {0:?}; choose from {names}",
+    names = Ordering::all().map(Ordering::name).collect::<Vec<_>>().join(", ")
+)]
+pub struct UnknownOrdering(String);
+
+impl FromStr for Ordering {
+    type Err = UnknownOrdering;
+
+    fn from_str(name: &str) -> Result<Self, UnknownOrdering> {
+        let found = Self::all().find(|ordering| ordering.name().eq_ignore_ascii_case(name.trim()));
+        found.ok_or_else(|| UnknownOrdering(name.into()))
+    }
+}
+
+impl fmt::Display for Ordering {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl fmt::Debug for Ordering {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl serde::Serialize for Ordering {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Ordering {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+    }
+}

@@ -1,0 +1,189 @@
+//! `standard`: what a good engine does without the field.
+//!
+//! Moves come in stages, so that an early cutoff saves the work of the later ones. In a mate proof
+//! the attacker's moves are ranked in one list instead, with the checks first.
+
+use arrayvec::ArrayVec;
+use cozy_chess::PieceMoves;
+
+use super::{Aim, History, Node, Picker, ScoredMoves, capture_score};
+use crate::chess::{Checks, Move, MoveList, Piece, Position};
+use crate::work::{Halt, Meter};
+
+/// One group for each of sixteen pieces, and two for en passant.
+const MAX_GROUPS: usize = 18;
+
+// The classes of an attacker's moves lie further apart than the history scores reach.
+const ATTACK_CHECK: i32 = 2_000_000;
+const ATTACK_CAPTURE: i32 = 200_000;
+const ATTACK_REFUTATION: i32 = 100_000;
+const ATTACK_CAPTURE_STEP: i32 = 500;
+
+pub type Standard = Staged<Unrefined>;
+
+/// Knowledge that another ordering adds to the standard scores.
+pub trait Refinement: Default + Send {
+    /// Adjusts the history scores of the quiet moves.
+    fn quiets(&mut self, _: &Node, _: &mut ScoredMoves, _: &mut Meter) -> Result<(), Halt> {
+        Ok(())
+    }
+
+    /// Adjusts the scores of all the attacker's moves in a mate proof.
+    fn attacks(&mut self, _: &Node, _: &mut ScoredMoves, _: &mut Meter) -> Result<(), Halt> {
+        Ok(())
+    }
+}
+
+#[derive(Default)]
+pub struct Unrefined;
+
+impl Refinement for Unrefined {}
+
+#[derive(Clone, Copy, Default)]
+enum Stage {
+    #[default]
+    HashMove,
+    Generate,
+    WinningCaptures,
+    Refutation(usize),
+    Scored,
+    LosingCapture(usize),
+}
+
+#[derive(Default)]
+pub struct Staged<R> {
+    stage: Stage,
+    groups: ArrayVec<PieceMoves, MAX_GROUPS>,
+    scored: ScoredMoves,
+    /// The hash move and refutations that were given ahead of their lists.
+    given: ArrayVec<Move, 4>,
+    losing: MoveList,
+    refinement: R,
+}
+
+impl<R: Refinement> Picker for Staged<R> {
+    fn reset(&mut self) {
+        self.stage = Stage::HashMove;
+        self.groups.clear();
+        self.scored.clear();
+        self.given.clear();
+        self.losing.clear();
+    }
+
+    fn next(
+        &mut self,
+        node: &Node,
+        history: &History,
+        meter: &mut Meter,
+    ) -> Result<Option<Move>, Halt> {
+        loop {
+            let (mv, next_stage) = match self.stage {
+                Stage::HashMove => (self.give_early(node.playable_hash_move()), Stage::Generate),
+                Stage::Generate if matches!(node.aim, Aim::Mate | Aim::MateNow) => {
+                    self.score_attacks(node, history);
+                    self.refinement.attacks(node, &mut self.scored, meter)?;
+                    (None, Stage::Scored)
+                }
+                Stage::Generate => {
+                    self.score_captures(node.position);
+                    (None, Stage::WinningCaptures)
+                }
+                Stage::WinningCaptures => match self.next_winning_capture(node.position) {
+                    None => (None, Stage::Refutation(0)),
+                    capture => return Ok(capture),
+                },
+                Stage::Refutation(index) => {
+                    if let Some(&mv) = history.refutations(node).get(index) {
+                        let playable = mv.filter(|&mv| is_legal_quiet(node.position, mv));
+                        (self.give_early(playable), Stage::Refutation(index + 1))
+                    } else {
+                        self.score_quiets(node, history);
+                        self.refinement.quiets(node, &mut self.scored, meter)?;
+                        (None, Stage::Scored)
+                    }
+                }
+                Stage::Scored => match self.next_scored() {
+                    None => (None, Stage::LosingCapture(0)),
+                    scored => return Ok(scored),
+                },
+                Stage::LosingCapture(index) => {
+                    self.stage = Stage::LosingCapture(index + 1);
+                    return Ok(self.losing.get(index).copied());
+                }
+            };
+            self.stage = next_stage;
+            if mv.is_some() {
+                return Ok(mv);
+            }
+        }
+    }
+}
+
+impl<R> Staged<R> {
+    fn give_early(&mut self, mv: Option<Move>) -> Option<Move> {
+        let fresh = mv.filter(|mv| !self.given.contains(mv));
+        self.given.extend(fresh);
+        fresh
+    }
+
+    fn next_scored(&mut self) -> Option<Move> {
+        std::iter::from_fn(|| self.scored.take_best()).find(|mv| !self.given.contains(mv))
+    }
+
+    /// Sets aside, on the way, the captures that lose material and the underpromotions.
+    fn next_winning_capture(&mut self, position: &Position) -> Option<Move> {
+        loop {
+            let mv = self.next_scored()?;
+            if is_winning(position, mv) {
+                return Some(mv);
+            }
+            self.losing.push(mv);
+        }
+    }
+
+    /// Scores the captures and promotions, and keeps the quiet moves in `groups` for later.
+    fn score_captures(&mut self, position: &Position) {
+        position.generate(|group| {
+            let noisy = group.to & position.noisy_targets(group.piece);
+            for mv in (PieceMoves { to: noisy, ..group }) {
+                self.scored.push(group.piece, mv, capture_score(position, group.piece, mv));
+            }
+            self.groups.push(PieceMoves { to: group.to - noisy, ..group });
+        });
+    }
+
+    fn score_quiets(&mut self, node: &Node, history: &History) {
+        self.scored.clear();
+        for &PieceMoves { piece, from, to: targets } in &self.groups {
+            for to in targets {
+                let mv = Move { from, to, promotion: None };
+                self.scored.push(piece, mv, history.score(node, piece, mv));
+            }
+        }
+    }
+
+    fn score_attacks(&mut self, node: &Node, history: &History) {
+        let position = node.position;
+        let (checks, refutations) = (Checks::new(position), history.refutations(node));
+        node.for_each_move(|piece, mv| {
+            let gives_check = checks.gives_check(piece, mv);
+            let score = if position.is_quiet(mv) {
+                let refutes = refutations.contains(&Some(mv));
+                history.score(node, piece, mv) + if refutes { ATTACK_REFUTATION } else { 0 }
+            } else {
+                // A checking capture comes early whatever it costs, as mate pays for all.
+                let sign = if gives_check || is_winning(position, mv) { 1 } else { -1 };
+                sign * ATTACK_CAPTURE + ATTACK_CAPTURE_STEP * capture_score(position, piece, mv)
+            };
+            self.scored.push(piece, mv, score + if gives_check { ATTACK_CHECK } else { 0 });
+        });
+    }
+}
+
+fn is_legal_quiet(position: &Position, mv: Move) -> bool {
+    position.is_legal(mv) && position.is_quiet(mv)
+}
+
+fn is_winning(position: &Position, mv: Move) -> bool {
+    mv.promotion.is_none_or(|piece| piece == Piece::Queen) && position.exchange_reaches(mv, 0)
+}

@@ -1,0 +1,138 @@
+use super::*;
+use crate::chess::Position;
+use crate::testing::{FIXTURE, MANY_MOVES, for_random_positions, mirrored, position};
+
+fn sorted(position: &Position, moves: impl IntoIterator<Item = Move>) -> Vec<String> {
+    let mut texts: Vec<_> = moves.into_iter().map(|mv| position.uci(mv)).collect();
+    texts.sort();
+    texts
+}
+
+fn drain(picker: &mut dyn Picker, node: &Node, history: &History) -> (Vec<Move>, u64) {
+    let mut meter = Meter::unlimited();
+    picker.reset();
+    let moves = std::iter::from_fn(|| picker.next(node, history, &mut meter).unwrap()).collect();
+    (moves, meter.work().probes)
+}
+
+fn order(name: &str, node: &Node) -> Vec<String> {
+    let mut picker = name.parse::<Ordering>().unwrap().picker();
+    let (moves, _) = drain(&mut *picker, node, &History::default());
+    moves.into_iter().map(|mv| node.position.san(mv)).collect()
+}
+
+fn assert_lazy_equals_plain(position: &Position) {
+    let plain = C5Key::rank_all(position).into_iter().map(|(mv, _)| position.uci(mv));
+    let mut ranker = Ranker::new(Ordering::C5);
+    let lazy = ranker.rank(position).map(|mv| position.uci(mv));
+    assert_eq!(lazy.collect::<Vec<_>>(), plain.collect::<Vec<_>>(), "{position}");
+}
+
+#[test]
+fn the_lazy_order_equals_the_plain_order() {
+    for_random_positions(4000, assert_lazy_equals_plain);
+}
+
+#[test]
+fn the_lazy_order_minds_stalemates_and_crowds() {
+    for fen in [
+        MANY_MOVES,
+        "7k/5K2/8/6Q1/8/8/8/8 w - -",
+        "7k/7p/7P/8/8/1q6/6R1/K7 w - -",
+        "k7/8/8/8/8/p7/P1q5/K5R1 w - -",
+        "6rk/8/8/8/8/p7/P1pb4/K5N1 w - -",
+    ] {
+        assert_lazy_equals_plain(&position(fen));
+    }
+}
+
+#[test]
+fn mirroring_the_colours_keeps_every_key() {
+    for_random_positions(300, |position| {
+        let mirror = mirrored(position);
+        for mv in position.legal_moves() {
+            let twin = Move { from: mv.from.flip_rank(), to: mv.to.flip_rank(), ..mv };
+            let (key, twin_key) = (C5Key::of_legal(position, mv), C5Key::of_legal(&mirror, twin));
+            assert_eq!(key.coordinates(), twin_key.coordinates());
+        }
+    });
+}
+
+#[test]
+fn every_ordering_is_a_permutation_of_the_legal_moves() {
+    let check = |position: &Position| {
+        let legal = position.legal_moves();
+        // Hints that are legal, that belong to the other side, and that repeat each other.
+        let mut hints = legal.clone();
+        hints.extend(position.after_pass().iter().flat_map(Position::legal_moves).take(8));
+        let mut random = fastrand::Rng::with_seed(position.key());
+        let recent = [legal.first().map(|&mv| Step::new(position, mv)); 2];
+        let mut history = History::default();
+        for _ in 0..3 {
+            if let Some(&best) = random.choice(&hints) {
+                history.record_cutoff(&Node { recent, ..Node::root(position) }, best, &[]);
+            }
+        }
+        for ordering in Ordering::all() {
+            let mut picker = ordering.picker();
+            for aim in [Aim::Value, Aim::Mate, Aim::MateNow, Aim::Survive] {
+                let hash_move = random.choice(&hints).copied();
+                let node = Node { aim, hash_move, recent, ..Node::root(position) };
+                let wanted = |&mv: &Move| aim != Aim::MateNow || position.after(mv).in_check();
+                let expected = sorted(position, legal.iter().copied().filter(wanted));
+                let (moves, _) = drain(&mut *picker, &node, &history);
+                assert_eq!(sorted(position, moves), expected, "{ordering} {aim:?}");
+            }
+        }
+    };
+    for_random_positions(400, check);
+    check(&position(MANY_MOVES));
+}
+
+#[test]
+fn the_fixture_has_its_published_keys() {
+    let fixture = position(FIXTURE);
+    let ranked = explain(&fixture, Ordering::C5);
+    assert_eq!(fixture.spell(&[ranked[0].mv], Position::san), ["Qxf7#"]);
+    assert_eq!(ranked[0].key.coordinates(), [1, 0, 0, 0, 0, 1, 1, 1, 1, 1, 0, 4, 28, 2]);
+    assert_eq!(ranked[0].key.worst_reply(), None);
+    assert_eq!(fixture.after(fixture.parse_move("Bxf7+").unwrap()).count_moves(), 1);
+}
+
+#[test]
+fn only_the_orderings_that_say_so_put_the_hash_move_first() {
+    let fixture = position(FIXTURE);
+    let node = Node { hash_move: fixture.parse_move("Kf1").ok(), ..Node::root(&fixture) };
+    let leads = |ordering: &Ordering| order(ordering.name(), &node)[0] == "Kf1";
+    let users: Vec<_> = Ordering::all().filter(leads).map(Ordering::name).collect();
+    assert_eq!(users, ["standard", "c5-hash", "tension"]);
+}
+
+#[test]
+fn baselines_rank_by_their_definitions() {
+    let position = position("4k3/8/2p5/1r1p3n/P7/8/8/3QK3 w - -");
+    let node = Node::root(&position);
+    assert_eq!(order("forcing", &node)[..4], ["Qxh5+", "Qe2+", "axb5", "Qxd5"]);
+    let standard = order("standard", &node);
+    assert_eq!(standard[..2], ["axb5", "Qxh5+"]);
+    assert_eq!(standard.last().unwrap(), "Qxd5");
+    assert_eq!(order("standard", &Node { aim: Aim::Mate, ..node })[..3], ["Qxh5+", "Qe2+", "axb5"]);
+}
+
+#[test]
+fn tension_rescues_an_attacked_piece_to_a_safe_square() {
+    let position = position("4k3/8/2p5/8/3p4/2N5/7P/4K3 w - -");
+    let moves = order("tension", &Node { ply: 3, is_pv: false, ..Node::root(&position) });
+    assert!(moves[..6].iter().all(|text| text.starts_with('N')), "{moves:?}");
+    assert_eq!(moves[moves.len() - 2..], ["Nb5", "Nd5"]);
+}
+
+#[test]
+fn only_orderings_that_look_ahead_pay_for_probes() {
+    let fixture = position(FIXTURE);
+    let probes = |ordering: &Ordering| {
+        drain(&mut *ordering.picker(), &Node::root(&fixture), &History::default()).1 > 0
+    };
+    let payers: Vec<_> = Ordering::all().filter(probes).map(Ordering::name).collect();
+    assert_eq!(payers, ["c5", "c5-hash", "tension"]);
+}
