@@ -1,0 +1,175 @@
+//! Checks a certificate: its heading, each root move's interval, and the claim that they support.
+
+use std::io::BufRead;
+
+use super::Refusal;
+use super::board::{Board, Move};
+use super::fen::read_fen;
+use super::moves::Choice;
+use super::tree::{Goal, Interval, Replay};
+use super::words::{MAX_BYTES, Words};
+
+const SIGNATURE: &[u8] = b"tension-certificate";
+const VERSION: &[u8] = b"1";
+
+/// What a certificate has proved, in its own words.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Proved {
+    pub fen: String,
+    /// `mate N` or `depth D`.
+    pub goal: String,
+    /// `mate` or `no-mate`; for a depth, pawns (`-2`) or moves to mate (`#3`, `#-1`, `#0`).
+    pub claim: String,
+    /// A move that attains the claim. Castling is the king moving onto its rook.
+    #[serde(rename = "move")]
+    pub best: Option<String>,
+    /// The positions replayed.
+    pub nodes: u64,
+    /// The positions at which moves were deleted, all of them rightly.
+    pub cutoffs: u64,
+}
+
+/// Checks the certificate in `input` as it streams past.
+pub fn check_certificate(input: impl BufRead) -> Result<Proved, Refusal> {
+    let mut words = Words::new(input, MAX_BYTES)?;
+    read_signature(&mut words)?;
+    words.expect("position")?;
+    let fen = words.rest_of_line();
+    let board = read_fen(&fen).map_err(|cause| words.refusal(cause))?;
+    words.expect("goal")?;
+    let goal = Goal::read(&mut words)?;
+
+    let unlisted = board.legal_moves(Choice::All);
+    let mut root = Root { replay: Replay::new(words, goal), board, unlisted, listed: Vec::new() };
+    root.read_moves()?;
+    let (value, best) = root.read_claim()?;
+    let Replay { mut words, nodes, cutoffs, .. } = root.replay;
+    words.expect("end")?;
+    if words.advance()? {
+        return Err(words.unexpected("nothing after \"end\""));
+    }
+    let (claim, best) = (goal.spell(value), best.map(|mv| mv.to_string()));
+    Ok(Proved { fen, goal: goal.to_string(), claim, best, nodes, cutoffs })
+}
+
+fn read_signature(words: &mut Words<impl BufRead>) -> Result<(), Refusal> {
+    match words.next() {
+        Ok(SIGNATURE) => {}
+        Err(error @ Refusal::Unreadable(_)) => return Err(error),
+        _ => return Err(words.refusal("this is neither a certificate nor a field report")),
+    }
+    if words.next()? == VERSION { Ok(()) } else { Err(words.unexpected("version 1")) }
+}
+
+struct Root<R> {
+    replay: Replay<R>,
+    board: Board,
+    unlisted: Vec<Move>,
+    listed: Vec<(Move, Interval)>,
+}
+
+impl<R: BufRead> Root<R> {
+    /// Reads up to the word `claim`, by which every legal move must have its interval.
+    fn read_moves(&mut self) -> Result<(), Refusal> {
+        loop {
+            let read_interval = match self.replay.words.next()? {
+                b"move" => Self::read_searched,
+                b"deleted" => Self::read_deleted,
+                b"claim" => break,
+                _ => {
+                    return Err(self.replay.words.unexpected("\"move\", \"deleted\" or \"claim\""));
+                }
+            };
+            let mv = self.read_move()?;
+            let Some(index) = self.unlisted.iter().position(|&legal| legal == mv) else {
+                let fault = if self.board.is_legal(mv) { "listed twice" } else { "illegal" };
+                return Err(self.replay.words.refusal(format!("{mv} is {fault}")));
+            };
+            self.unlisted.swap_remove(index);
+            let interval = read_interval(self, mv)?;
+            self.listed.push((mv, interval));
+        }
+        match self.unlisted.first() {
+            Some(mv) => Err(self.replay.words.refusal(format!("the root move {mv} is missing"))),
+            None => Ok(()),
+        }
+    }
+
+    fn read_move(&mut self) -> Result<Move, Refusal> {
+        let words = &mut self.replay.words;
+        Move::parse(words.next()?).ok_or_else(|| words.unexpected("a move"))
+    }
+
+    fn read_searched(&mut self, mv: Move) -> Result<Interval, Refusal> {
+        let proved = self.replay.play(&self.board, mv)?;
+        self.read_interval(mv, proved)
+    }
+
+    fn read_deleted(&mut self, mv: Move) -> Result<Interval, Refusal> {
+        let goal = self.replay.goal;
+        let counts = goal.choice(0).is_some_and(|choice| self.board.is_among(choice, mv));
+        let lower = -goal.ceiling();
+        let upper = if counts { goal.ceiling() } else { lower };
+        let interval = self.read_interval(mv, Interval { lower, upper })?;
+        self.replay.words.expect("by")?;
+        if !counts {
+            self.replay.words.expect("no-check")?;
+            return Ok(interval);
+        }
+        let by = self.read_move()?;
+        if self.attains(by, upper) {
+            return Ok(interval);
+        }
+        Err(self.replay.words.refusal(format!("{by} does not dominate {mv}")))
+    }
+
+    /// Reads a stated interval. Each bound must be the proved one, but the lower may be left open.
+    fn read_interval(&mut self, mv: Move, proved: Interval) -> Result<Interval, Refusal> {
+        let Replay { words, goal, .. } = &mut self.replay;
+        words.expect("interval")?;
+        let (stated_lower, stated_upper) = (words.next_text()?, words.next_text()?);
+        let lower = if stated_lower == "-inf" && matches!(goal, Goal::Depth { .. }) {
+            -goal.ceiling()
+        } else {
+            proved.lower
+        };
+        if stated_lower == goal.spell(lower) && stated_upper == goal.spell(proved.upper) {
+            return Ok(Interval { lower, ..proved });
+        }
+        Err(words.refusal(format!(
+            "the interval of {mv} is given as {stated_lower:?} to {stated_upper:?}, \
+             but {} to {} is proved",
+            goal.spell(proved.lower),
+            goal.spell(proved.upper),
+        )))
+    }
+
+    fn read_claim(&mut self) -> Result<(i32, Option<Move>), Refusal> {
+        let goal = self.replay.goal;
+        let start = goal.value_without_moving(&self.board, 0, !self.listed.is_empty());
+        let intervals = || self.listed.iter().map(|(_, interval)| interval);
+        let value = intervals().fold(start, |best, each| best.max(each.lower));
+        let upper = intervals().fold(start, |best, each| best.max(each.upper));
+        let claim = self.replay.words.next_text()?;
+        if value != upper || claim != goal.spell(value) {
+            let (lower, upper) = (goal.spell(value), goal.spell(upper));
+            let cause = format!("the claim is {claim:?}, but {lower} to {upper} is proved");
+            return Err(self.replay.words.refusal(cause));
+        }
+        self.replay.words.expect("best")?;
+        if value == start {
+            self.replay.words.expect("none")?;
+            return Ok((value, None));
+        }
+        let best = self.read_move()?;
+        if self.attains(best, value) {
+            return Ok((value, Some(best)));
+        }
+        Err(self.replay.words.refusal(format!("{best} is not proved to attain {claim}")))
+    }
+
+    /// Whether `mv` is listed with a lower bound of at least `value`.
+    fn attains(&self, mv: Move, value: i32) -> bool {
+        self.listed.iter().any(|&(listed, interval)| listed == mv && interval.lower >= value)
+    }
+}
