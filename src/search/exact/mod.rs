@@ -1,1 +1,145 @@
-//! Exact search.
+//! Exact search: plain fail-soft alpha-beta, whose value depends on neither the ordering nor the
+//! number of threads.
+//!
+//! The algorithm and its leaf rule are frozen, so that only the ordering moves the counts.
+
+mod certificate;
+#[cfg(test)]
+mod forgeries;
+mod goal;
+mod hints;
+mod observer;
+mod root;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+
+pub use certificate::Pruning;
+use certificate::Scribe;
+pub use goal::{Answer, Goal, Value};
+use hints::Hints;
+use observer::Observer;
+use root::{Best, Team};
+use walk::{Memory, Walk};
+
+use crate::chess::{Move, Position};
+use crate::ordering::Ordering;
+use crate::work::{Budget, Meter, Work};
+
+/// The outcome and the cost of one exact search.
+#[derive(Clone, Copy, Debug)]
+pub struct Proof {
+    /// `None` if the budget ran out.
+    pub answer: Option<Answer>,
+    /// A move that attains the answer. There is none without a legal move or without a mate.
+    pub best: Option<Move>,
+    pub work: Work,
+    /// The time of the search itself, without the clearing of tables.
+    pub elapsed: Duration,
+}
+
+/// An exact search and its tables. Every call starts with the tables cold.
+pub struct Prover {
+    hints: Hints,
+    /// One for each thread.
+    memories: Vec<Memory>,
+    pool: Option<ThreadPool>,
+}
+
+impl Prover {
+    /// A prover that runs on the caller's thread.
+    pub fn new(ordering: Ordering) -> Self {
+        Self { hints: Hints::new(), memories: vec![Memory::new(ordering)], pool: None }
+    }
+
+    /// A prover that shares out the root moves among `threads`.
+    pub fn with_threads(ordering: Ordering, threads: usize) -> Result<Self, ThreadPoolBuildError> {
+        let mut prover = Self::new(ordering);
+        if threads > 1 {
+            prover.pool = Some(ThreadPoolBuilder::new().num_threads(threads).build()?);
+            prover.memories.resize_with(threads, || Memory::new(ordering));
+        }
+        Ok(prover)
+    }
+
+    pub fn prove(&mut self, position: &Position, goal: Goal, budget: Budget) -> Proof {
+        self.observe(position, goal, budget, &mut ())
+    }
+
+    /// Runs the same search as [`Self::prove`], more slowly, and streams its certificate to `out`.
+    /// If the budget runs out, what was written is incomplete and will not verify.
+    pub fn certify(
+        &mut self,
+        position: &Position,
+        goal: Goal,
+        budget: Budget,
+        out: impl Write,
+    ) -> io::Result<(Proof, Pruning)> {
+        let mut scribe = Scribe::begin(position, goal, out);
+        let proof = self.observe(position, goal, budget, &mut scribe);
+        Ok((proof, scribe.finish(position, &proof)?))
+    }
+
+    /// The answer and every move that attains it, or `None` if the budget runs out.
+    pub fn best_moves(
+        &mut self,
+        position: &Position,
+        goal: Goal,
+        budget: Budget,
+    ) -> Option<(Answer, Vec<Move>)> {
+        let mut team = self.team(budget);
+        let Best { score, mv: first } = team.deepen(position, goal, &mut ()).ok()?;
+        let mut moves = Vec::new();
+        if first.is_some() {
+            for mv in position.legal_moves() {
+                if Some(mv) == first || team.attains(position, goal, mv, score).ok()? {
+                    moves.push(mv);
+                }
+            }
+        }
+        Some((goal.answer(score), moves))
+    }
+
+    /// The answer were the legal move `mv` the only one, or `None` if the budget runs out.
+    pub fn answer_for(
+        &mut self,
+        position: &Position,
+        mv: Move,
+        goal: Goal,
+        budget: Budget,
+    ) -> Option<Answer> {
+        self.team(budget).score_of(position, goal, mv).ok().map(|score| goal.answer(score))
+    }
+
+    fn observe(
+        &mut self,
+        position: &Position,
+        goal: Goal,
+        budget: Budget,
+        observer: &mut impl Observer,
+    ) -> Proof {
+        let mut team = self.team(budget);
+        let start = Instant::now();
+        let best = team.deepen(position, goal, observer).ok();
+        Proof {
+            elapsed: start.elapsed(),
+            answer: best.map(|best| goal.answer(best.score)),
+            best: best.and_then(|best| best.mv),
+            work: team.walks.iter().map(Walk::work).sum(),
+        }
+    }
+
+    fn team(&mut self, budget: Budget) -> Team<'_> {
+        self.hints.clear();
+        let (hints, budget) = (&self.hints, Arc::new(budget));
+        let walk = |memory| Walk::new(memory, hints, Meter::new(budget.clone()));
+        let walks = self.memories.iter_mut().map(walk).collect();
+        Team { walks, hints, budget, pool: self.pool.as_ref() }
+    }
+}

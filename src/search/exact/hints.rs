@@ -1,0 +1,74 @@
+//! A table of fixed size that remembers good moves. It holds no values, so it cannot change one.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::chess::{Move, Piece, Position, Square};
+
+const SLOTS: usize = 1 << 18;
+
+/// A slot holds, from the top, 32 bits of the position's key, the generation and the move.
+const MOVE_BITS: u32 = 16;
+const KEY_MASK: u64 = !0 << 32;
+
+pub struct Hints {
+    slots: Box<[AtomicU64]>,
+    /// Slots of other generations count as empty, so clearing seldom touches them.
+    generation: u16,
+}
+
+impl Hints {
+    pub fn new() -> Self {
+        Self { slots: (0..SLOTS).map(|_| AtomicU64::new(0)).collect(), generation: 1 }
+    }
+
+    pub fn clear(&mut self) {
+        match self.generation.checked_add(1) {
+            Some(next) => self.generation = next,
+            None => *self = Self::new(),
+        }
+    }
+
+    /// The move stored for `position`. Keys can collide, so it may be illegal there.
+    #[inline]
+    pub fn get(&self, position: &Position) -> Option<Move> {
+        let (slot, label) = self.locate(position);
+        let packed = u16::try_from(slot.load(Relaxed) ^ label).ok()? as usize;
+        let (from, to) = (Square::index(packed % 64), Square::index(packed / 64 % 64));
+        Some(Move { from, to, promotion: Piece::try_index(packed / 4096) })
+    }
+
+    #[inline]
+    pub fn put(&self, position: &Position, mv: Move) {
+        let (slot, label) = self.locate(position);
+        let promotion = mv.promotion.map_or(Piece::NUM as u64, |piece| piece as u64);
+        slot.store(label | (mv.from as u64 + 64 * mv.to as u64 + 4096 * promotion), Relaxed);
+    }
+
+    #[inline]
+    fn locate(&self, position: &Position) -> (&AtomicU64, u64) {
+        let key = position.key();
+        let label = (key & KEY_MASK) | ((self.generation as u64) << MOVE_BITS);
+        (&self.slots[key as usize % SLOTS], label)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::position;
+
+    #[test]
+    fn a_hint_lasts_until_the_table_is_cleared_and_never_comes_back() {
+        let position = position("4k3/P7/8/8/8/8/8/4K2R w K -");
+        let mut hints = Hints::new();
+        for mv in position.legal_moves() {
+            hints.put(&position, mv);
+            assert_eq!(hints.get(&position), Some(mv));
+        }
+        for _ in 0..=u16::MAX {
+            hints.clear();
+            assert_eq!(hints.get(&position), None);
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! One thread's alpha-beta search below the root.
+
+use arrayvec::ArrayVec;
+use cozy_chess::PieceMoves;
+
+use super::goal::{Goal, SUCCESS, Score};
+use super::hints::Hints;
+use super::observer::{Exit, Observer};
+use crate::chess::{MAX_MOVES, Move, Piece, Position};
+use crate::field::LazyField;
+use crate::ordering::{Aim, History, Node, Ordering, Picker, Step};
+use crate::work::{Halt, Meter, Work};
+
+/// The most quiet moves that a cutoff holds against in the history.
+const FAILURES_KEPT: usize = 32;
+
+/// What a thread's ordering keeps. It is allocated once and serves proof after proof.
+pub struct Memory {
+    /// One for each ply above the horizon.
+    pickers: Vec<Box<dyn Picker>>,
+    history: Box<History>,
+}
+
+impl Memory {
+    pub fn new(ordering: Ordering) -> Self {
+        let pickers = (0..Goal::MAX_DEPTH).map(|_| ordering.picker()).collect();
+        Self { pickers, history: Box::default() }
+    }
+}
+
+/// A position's place in the tree, and the scores between which its own matters.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    pub goal: Goal,
+    pub alpha: Score,
+    pub beta: Score,
+    /// Whether only first moves lead here.
+    pub is_pv: bool,
+    ply: usize,
+    /// The lead of the side to move, in pawns.
+    material: Score,
+    recent: [Option<Step>; 2],
+}
+
+impl Frame {
+    pub fn root(position: &Position, goal: Goal) -> Self {
+        let (beta, material) = (goal.ceiling(), position.material(position.turn()));
+        Self { goal, alpha: -beta, beta, is_pv: true, ply: 0, material, recent: [None; 2] }
+    }
+
+    #[inline]
+    fn after(&self, gain: Score) -> Self {
+        let material = -(self.material + gain);
+        Self { alpha: -self.beta, beta: -self.alpha, ply: self.ply + 1, material, ..*self }
+    }
+
+    #[inline]
+    fn aim(&self) -> Aim {
+        match self.goal {
+            Goal::Depth(_) => Aim::Value,
+            Goal::Mate(_) if self.goal.checks_only(self.ply) => Aim::MateNow,
+            Goal::Mate(_) if self.ply.is_multiple_of(2) => Aim::Mate,
+            Goal::Mate(_) => Aim::Survive,
+        }
+    }
+}
+
+pub struct Walk<'a> {
+    memory: &'a mut Memory,
+    hints: &'a Hints,
+    meter: Meter,
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(memory: &'a mut Memory, hints: &'a Hints, meter: Meter) -> Self {
+        memory.history.clear();
+        Self { memory, hints, meter }
+    }
+
+    pub fn work(&self) -> Work {
+        self.meter.work()
+    }
+
+    /// Readies the ordering to hand out the moves of `position`.
+    #[inline]
+    pub fn open<'p>(&mut self, position: &'p Position, frame: &Frame) -> Node<'p> {
+        self.memory.pickers[frame.ply].reset();
+        self.memory.history.forget_killers(frame.ply + 2);
+        Node {
+            position,
+            field: LazyField::new(position),
+            aim: frame.aim(),
+            ply: frame.ply,
+            depth: (frame.goal.plies() - frame.ply) as i32,
+            is_pv: frame.is_pv,
+            hash_move: self.hints.get(position),
+            recent: frame.recent,
+        }
+    }
+
+    #[inline]
+    pub fn next_move(&mut self, node: &Node) -> Result<Option<Move>, Halt> {
+        self.memory.pickers[node.ply].next(node, &self.memory.history, &mut self.meter)
+    }
+
+    /// The score of `mv` for the side that plays it: exact within the frame's window, and beyond
+    /// it a bound.
+    #[inline]
+    pub fn play(
+        &mut self,
+        position: &Position,
+        mv: Move,
+        frame: &Frame,
+        observer: &mut impl Observer,
+    ) -> Result<Score, Halt> {
+        self.meter.node()?;
+        let (next, mut below) = (position.after(mv), frame.after(position.gain(mv)));
+        observer.enter(mv, below.beta);
+        let (score, exit) = if below.ply < below.goal.plies() {
+            below.recent = [Some(Step::new(position, mv)), frame.recent[0]];
+            self.search(&next, below, observer)?
+        } else if let Goal::Depth(_) = below.goal {
+            self.quiesce(&next, below, observer)?
+        } else {
+            (if next.is_checkmate() { -SUCCESS } else { SUCCESS }, Exit::LEAF)
+        };
+        observer.leave(&next, exit)?;
+        Ok(-score)
+    }
+
+    fn search(
+        &mut self,
+        position: &Position,
+        mut frame: Frame,
+        observer: &mut impl Observer,
+    ) -> Result<(Score, Exit), Halt> {
+        let node = self.open(position, &frame);
+        let mut failed = ArrayVec::<Move, FAILURES_KEPT>::new();
+        let (mut best, mut searched) = (-frame.goal.ceiling(), 0);
+        while let Some(mv) = self.next_move(&node)? {
+            best = best.max(self.play(position, mv, &frame, observer)?);
+            (frame.is_pv, searched) = (false, searched + 1);
+            if best > frame.alpha {
+                frame.alpha = best;
+                self.hints.put(position, mv);
+            }
+            if best >= frame.beta {
+                self.memory.history.record_cutoff(&node, mv, &failed);
+                return Ok((best, Exit { searched, cutoff: true }));
+            }
+            if position.is_quiet(mv) && !failed.is_full() {
+                failed.push(mv);
+            }
+        }
+        if searched == 0 {
+            best = frame.goal.score_without_moves(frame.ply, position.in_check());
+        }
+        Ok((best, Exit { searched, cutoff: false }))
+    }
+
+    /// The better of standing on the material and each capture or promotion.
+    fn quiesce(
+        &mut self,
+        position: &Position,
+        mut frame: Frame,
+        observer: &mut impl Observer,
+    ) -> Result<(Score, Exit), Halt> {
+        let mut moves = NoisyMoves::default();
+        let (mut best, mut searched) = (frame.material, 0);
+        let can_move =
+            if best >= frame.beta { position.has_legal_move() } else { moves.gather(position) };
+        if !can_move {
+            return Ok((
+                frame.goal.score_without_moves(frame.ply, position.in_check()),
+                Exit::LEAF,
+            ));
+        }
+        while best < frame.beta
+            && let Some(mv) = moves.take_first()
+        {
+            frame.alpha = frame.alpha.max(best);
+            best = best.max(self.play(position, mv, &frame, observer)?);
+            searched += 1;
+        }
+        Ok((best, Exit { searched, cutoff: best >= frame.beta }))
+    }
+}
+
+/// Captures and promotions in quiescence's one order: the greatest gain, then the least attacker,
+/// then the generator's order.
+#[derive(Default)]
+struct NoisyMoves(ArrayVec<(u8, Move), MAX_MOVES>);
+
+impl NoisyMoves {
+    /// Returns whether the position has any legal move, quiet or not.
+    #[inline]
+    fn gather(&mut self, position: &Position) -> bool {
+        let mut can_move = false;
+        position.generate(|group| {
+            can_move = true;
+            for mv in (PieceMoves { to: group.to & position.noisy_targets(group.piece), ..group }) {
+                let rank = position.gain(mv) as usize * Piece::NUM - group.piece as usize;
+                let place = self.0.iter().take_while(|&&(other, _)| other < rank as u8).count();
+                self.0.insert(place, (rank as u8, mv));
+            }
+        });
+        can_move
+    }
+
+    #[inline]
+    fn take_first(&mut self) -> Option<Move> {
+        self.0.pop().map(|(_, mv)| mv)
+    }
+}
