@@ -7,6 +7,7 @@
 
 mod chess;
 mod cli;
+mod eval;
 mod field;
 mod files;
 mod formats;
@@ -23,3 +24,4 @@ pub use chess::{Color, FenError, Move, MoveError, Position, Square};
 pub use cli::run;
 pub use field::{Field, Rays};
 pub use ordering::{C5Key, Ordering, Ranker, UnknownOrdering};
+pub use search::{Engine, Limits, OptionError, Report, Settings, SetupError};

@@ -1,3 +1,18 @@
-//! The two searches: play and exact.
+//! The two searches: play, which prunes to be strong, and exact, which proves.
 
+mod engine;
 pub mod exact;
+mod limits;
+mod play;
+mod report;
+mod score;
+mod settings;
+mod table;
+mod threads;
+
+pub use engine::{Engine, SetupError};
+pub use limits::{Clock, Limits};
+pub use report::{Line, Report};
+pub use score::Score;
+pub use settings::{OPTIONS, OptionError, OptionKind, Settings};
+pub use threads::thread_pool;

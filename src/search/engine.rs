@@ -1,0 +1,112 @@
+//! The engine in play: the table, threads and histories that last from move to move.
+
+use rayon::ThreadPool;
+
+use super::play::{self, Memory};
+use super::table::Table;
+use super::{Limits, Report, Settings, thread_pool};
+use crate::chess::{Game, Position};
+use crate::work::Control;
+
+/// The machine could not give what the settings ask for. It displays what was lacking.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct SetupError(#[from] Shortage);
+
+#[derive(Debug, thiserror::Error)]
+enum Shortage {
+    #[error("there is not enough memory for a Hash of {0} MB")]
+    Memory(usize),
+    #[error("cannot start {0} threads: {1}")]
+    Threads(usize, rayon::ThreadPoolBuildError),
+}
+
+/// The play search, with all that it remembers between moves.
+///
+/// ```
+/// use tension::{Engine, Limits, Position, Settings};
+///
+/// let mut settings = Settings::default();
+/// settings.set("Ordering", "c5-hash")?;
+/// let position: Position = "7k/8/5K2/8/8/8/8/R7 w - -".parse()?;
+/// let report = Engine::new(settings)?.analyse(&position, &Limits::nodes(10_000));
+/// assert!(report.best_move().is_some() && report.nodes() <= 10_000);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Engine {
+    settings: Settings,
+    table: Table,
+    /// One for each thread.
+    memories: Vec<Memory>,
+    /// With one thread there is no pool, and the search runs on the caller's.
+    pool: Option<ThreadPool>,
+}
+
+impl Engine {
+    /// An engine with empty tables.
+    ///
+    /// # Errors
+    /// If the memory or the threads cannot be had.
+    pub fn new(settings: Settings) -> Result<Self, SetupError> {
+        let mut engine = Self {
+            settings: Settings { hash_mb: 0, threads: 0, ..settings },
+            table: Table::default(),
+            memories: Vec::new(),
+            pool: None,
+        };
+        engine.configure(settings)?;
+        Ok(engine)
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Takes on new settings, or fails and keeps the old ones.
+    pub(crate) fn configure(&mut self, settings: Settings) -> Result<(), SetupError> {
+        let Settings { hash_mb, threads, ordering, .. } = settings;
+        let rethreaded = threads != self.settings.threads;
+        let pool = (rethreaded && threads > 1).then(|| thread_pool(threads)).transpose();
+        let pool = pool.map_err(|error| Shortage::Threads(threads, error))?;
+        if hash_mb != self.settings.hash_mb && !self.table.resize(hash_mb) {
+            return Err(Shortage::Memory(hash_mb).into());
+        }
+        if rethreaded {
+            self.pool = pool;
+        }
+        if rethreaded || ordering != self.settings.ordering {
+            self.memories.clear();
+            self.memories.resize_with(threads, || Memory::new(ordering));
+        }
+        self.settings = settings;
+        Ok(())
+    }
+
+    /// Forgets every earlier search.
+    pub fn clear(&mut self) {
+        self.table.clear();
+        self.memories.iter_mut().for_each(Memory::clear);
+    }
+
+    /// Searches a position that has no earlier moves to repeat.
+    pub fn analyse(&mut self, position: &Position, limits: &Limits) -> Report {
+        self.search(&Game::new(position.clone()), limits, &Control::default(), &mut |_| {})
+    }
+
+    /// Searches the game's last position. `on_iteration` hears of each iteration that finishes.
+    pub(crate) fn search(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        on_iteration: &mut dyn FnMut(&Report),
+    ) -> Report {
+        if !limits.ponder {
+            control.start_clock();
+        }
+        self.table.start_search();
+        let task =
+            play::Task { game, limits, control, settings: &self.settings, table: &self.table };
+        play::deepen(&task, &mut self.memories, self.pool.as_ref(), on_iteration)
+    }
+}

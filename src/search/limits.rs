@@ -1,0 +1,127 @@
+//! When a play search is to end, and how it spends a clock.
+
+use std::time::Duration;
+
+use crate::chess::Move;
+
+/// The moves that a clock is spread over when the control does not say.
+const HORIZON: u32 = 24;
+const LONGEST_HORIZON: u32 = 40;
+/// No iteration starts after this much of a move's share, as it would take about as long again.
+const SOFT_SHARE: f64 = 0.65;
+/// An iteration is abandoned at this many shares, or at this much of the whole clock.
+const HARD_SHARES: u32 = 4;
+const HARD_FRACTION: f64 = 0.5;
+
+/// The clock of the side to move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Clock {
+    pub remaining: Duration,
+    pub increment: Duration,
+    pub moves_to_go: Option<u32>,
+}
+
+/// The limits of one search. It ends at the first that it meets.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Limits {
+    pub(crate) nodes: Option<u64>,
+    pub(crate) depth: Option<u32>,
+    /// Look for a mate in this many moves, without pruning.
+    pub(crate) mate: Option<u32>,
+    pub(crate) move_time: Option<Duration>,
+    pub(crate) clock: Option<Clock>,
+    /// Time limits wait until the search's control starts the clock.
+    pub(crate) ponder: bool,
+    /// The root moves to choose from, or all of them if empty.
+    pub(crate) root_moves: Vec<Move>,
+}
+
+impl Limits {
+    /// At most this many nodes.
+    pub fn nodes(nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..Self::default() }
+    }
+
+    /// Iterations up to this many plies.
+    pub fn depth(plies: u32) -> Self {
+        Self { depth: Some(plies), ..Self::default() }
+    }
+
+    /// Whether anything but a `stop` will end the search.
+    pub(crate) fn is_finite(&self) -> bool {
+        self.nodes.is_some()
+            || self.depth.or(self.mate).is_some()
+            || self.move_time.is_some()
+            || self.clock.is_some()
+    }
+
+    /// The time for this move, allowing `overhead` for each move to reach the client.
+    pub(super) fn deadlines(&self, overhead: Duration) -> Deadlines {
+        let planned = self.clock.map(|clock| clock.deadlines(overhead)).unwrap_or_default();
+        let fixed = self.move_time.map(|time| time.saturating_sub(overhead).max(time / 2));
+        Deadlines { hard: planned.hard.into_iter().chain(fixed).min(), ..planned }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Deadlines {
+    /// No iteration starts after this.
+    pub soft: Option<Duration>,
+    /// The search is cut off here.
+    pub hard: Option<Duration>,
+}
+
+impl Clock {
+    fn deadlines(self, overhead: Duration) -> Deadlines {
+        let horizon = self.moves_to_go.map_or(HORIZON, |moves| moves.clamp(1, LONGEST_HORIZON));
+        // The floors keep a nearly empty clock from forcing moves with no search at all.
+        let usable = self.remaining.saturating_sub(overhead).max(self.remaining / 4);
+        let income = self.increment.saturating_mul(horizon - 1);
+        let pool = usable.saturating_add(income).saturating_sub(overhead * (horizon - 1));
+        let share = pool.max(usable / 4) / horizon;
+        let hard = share.saturating_mul(HARD_SHARES).min(usable.mul_f64(HARD_FRACTION));
+        Deadlines { soft: Some(share.min(hard).mul_f64(SOFT_SHARE)), hard: Some(hard) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const OVERHEAD: Duration = Duration::from_millis(20);
+
+    fn hard(remaining: Duration, increment: u64, moves_to_go: Option<u32>) -> Duration {
+        let clock = Clock { remaining, increment: Duration::from_millis(increment), moves_to_go };
+        Limits { clock: Some(clock), ..Limits::default() }.deadlines(OVERHEAD).hard.unwrap()
+    }
+
+    #[test]
+    fn a_move_never_takes_more_than_half_the_clock() {
+        for remaining in [0, 1, 37, 100, 200, 60_000, u64::MAX].map(Duration::from_millis) {
+            for increment in [0, 20, 2000, u64::MAX] {
+                for moves_to_go in [None, Some(0), Some(1), Some(40), Some(u32::MAX)] {
+                    assert!(hard(remaining, increment, moves_to_go) <= remaining.mul_f64(0.5));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn an_increment_carries_a_game_in_which_every_move_runs_to_its_limit() {
+        let mut remaining = Duration::from_secs(2);
+        for _ in 0..500 {
+            let spent = hard(remaining, 20, None) + Duration::from_millis(5);
+            remaining = remaining.checked_sub(spent).unwrap() + Duration::from_millis(20);
+        }
+        assert!(remaining > 5 * OVERHEAD, "{remaining:?}");
+    }
+
+    #[test]
+    fn a_fixed_time_leaves_room_for_the_overhead() {
+        for (asked, allowed) in [(100, 80), (20, 10), (0, 0)] {
+            let limits =
+                Limits { move_time: Some(Duration::from_millis(asked)), ..Limits::default() };
+            assert_eq!(limits.deadlines(OVERHEAD).hard, Some(Duration::from_millis(allowed)));
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! The line from the root to the node in hand, and the best line found below each ply of it.
+
+use arrayvec::ArrayVec;
+
+use crate::chess::{Game, Move, Position};
+use crate::ordering::{MAX_PLY, Step};
+
+#[derive(Clone, Copy, Default)]
+struct Frame {
+    /// The move that led here. There is none at the root and after a null move.
+    step: Option<Step>,
+    /// How many plies back a repetition may lie, for it cannot cross a null move.
+    reach: usize,
+}
+
+pub struct Path {
+    /// Repetition keys: the game's, then from `root` on the search's.
+    keys: Vec<u64>,
+    root: usize,
+    frames: [Frame; MAX_PLY],
+    variations: Vec<ArrayVec<Move, MAX_PLY>>,
+}
+
+impl Default for Path {
+    fn default() -> Self {
+        let variations = vec![ArrayVec::new(); MAX_PLY];
+        Self { keys: Vec::new(), root: 0, frames: [Frame::default(); _], variations }
+    }
+}
+
+impl Path {
+    pub fn start(&mut self, game: &Game) {
+        self.root = game.earlier_keys().len();
+        self.keys.clear();
+        self.keys.extend(game.earlier_keys());
+        self.keys.resize(self.root + MAX_PLY, game.position().key());
+        self.frames[0] = Frame { step: None, reach: self.root };
+    }
+
+    /// Records that `step`, or a null move, has led to `position` at `ply`.
+    #[inline]
+    pub fn enter(&mut self, ply: usize, step: Option<Step>, position: &Position) {
+        let reach = if step.is_some() { self.frames[ply - 1].reach + 1 } else { 0 };
+        self.frames[ply] = Frame { step, reach: reach.min(position.halfmove_clock() as usize) };
+        self.keys[self.root + ply] = position.key();
+    }
+
+    #[inline]
+    pub fn key(&self, ply: usize) -> u64 {
+        self.keys[self.root + ply]
+    }
+
+    /// The last move and the one before it.
+    #[inline]
+    pub fn recent(&self, ply: usize) -> [Option<Step>; 2] {
+        [self.frames[ply].step, self.frames[ply.saturating_sub(1)].step]
+    }
+
+    /// Whether the position at `ply` stands for the third time. Within the search a second time is
+    /// enough, since whoever chose to repeat once can do so again.
+    #[inline]
+    pub fn is_repetition(&self, ply: usize) -> bool {
+        let here = self.root + ply;
+        let distances = (4..self.frames[ply].reach + 1).step_by(2);
+        let mut matches =
+            distances.filter(|distance| self.keys[here - distance] == self.keys[here]);
+        matches.next().is_some_and(|distance| distance < ply || matches.next().is_some())
+    }
+
+    pub fn variation(&self, ply: usize) -> &[Move] {
+        &self.variations[ply]
+    }
+
+    #[inline]
+    pub fn clear_variation(&mut self, ply: usize) {
+        self.variations[ply].clear();
+    }
+
+    /// Makes `mv`, followed by the variation just found below it, the best line from `ply`.
+    pub fn extend_variation(&mut self, ply: usize, mv: Move) {
+        let (upper, lower) = self.variations.split_at_mut(ply + 1);
+        upper[ply].clear();
+        upper[ply].push(mv);
+        upper[ply].extend(lower[0].iter().copied());
+    }
+}

@@ -1,0 +1,78 @@
+//! Quiescence: beyond the horizon, play out captures until the static score can be trusted.
+//!
+//! Its order of moves is the same under every ordering.
+
+use cozy_chess::PieceMoves;
+
+use super::parameters::{DELTA_MARGIN, DELTA_PAWN};
+use super::searcher::{Best, Searcher, static_score, table_cutoff};
+use super::window::Window;
+use crate::chess::{Move, Piece, Position};
+use crate::field::LazyField;
+use crate::ordering::{ScoredMoves, capture_score};
+use crate::search::Score;
+use crate::work::Halt;
+
+impl Searcher<'_> {
+    pub fn quiesce<const PV: bool>(
+        &mut self,
+        position: &Position,
+        window: Window,
+        ply: usize,
+    ) -> Result<Score, Halt> {
+        if let Some(score) = self.arrive::<PV>(position, ply)? {
+            return Ok(score);
+        }
+        if !PV
+            && let Some(score) = table_cutoff(self.look_up(position, ply), position, window, 0, ply)
+        {
+            return Ok(score);
+        }
+        let standing =
+            (!position.in_check()).then(|| static_score(position, &LazyField::new(position)));
+        let mut best = Best::new(standing.unwrap_or(Score::mated_at(ply)), window);
+        if best.is_cutoff() {
+            return Ok(best.score);
+        }
+
+        list_moves(position, &mut self.memory.captures[ply]);
+        while let Some(mv) = self.memory.captures[ply].take_best() {
+            if is_idle(position, mv, standing, &best) {
+                continue;
+            }
+            let next = self.make(position, mv, ply);
+            let score = -self.quiesce::<PV>(&next, -best.window, ply + 1)?;
+            self.consider::<PV>(&mut best, mv, score, ply);
+            if best.is_cutoff() {
+                break;
+            }
+        }
+        self.remember(position, ply, 0, window, &best);
+        Ok(best.score)
+    }
+}
+
+/// Captures and promotions, or in check every move.
+#[inline]
+fn list_moves(position: &Position, moves: &mut ScoredMoves) {
+    moves.clear();
+    position.generate(|group| {
+        let wanted =
+            if position.in_check() { group.to } else { position.noisy_targets(group.piece) };
+        for mv in (PieceMoves { to: group.to & wanted, ..group }) {
+            moves.push(group.piece, mv, capture_score(position, group.piece, mv));
+        }
+    });
+}
+
+/// Whether a move is not worth a node. In check, every move is until one escapes mate.
+#[inline]
+fn is_idle(position: &Position, mv: Move, standing: Option<Score>, best: &Best) -> bool {
+    let falls_short =
+        |standing| standing + (DELTA_PAWN * position.gain(mv) + DELTA_MARGIN) <= best.window.alpha;
+    !best.score.is_loss()
+        && (position.is_quiet(mv)
+            || mv.promotion.is_some_and(|piece| piece != Piece::Queen)
+            || standing.is_some_and(falls_short)
+            || !position.exchange_reaches(mv, 0))
+}

@@ -1,0 +1,190 @@
+//! One thread's state, and the steps that the main search and quiescence have in common.
+
+use super::path::Path;
+use super::window::Window;
+use crate::chess::{Game, Move, Position};
+use crate::eval::evaluate;
+use crate::field::LazyField;
+use crate::ordering::{History, MAX_PLY, Node, Ordering, Picker, ScoredMoves, Step};
+use crate::search::table::{Bound, Entry, Table};
+use crate::search::{Limits, Score, Settings};
+use crate::work::{Control, Halt, Meter};
+
+/// What all the threads of one search share.
+pub struct Task<'a> {
+    pub game: &'a Game,
+    pub limits: &'a Limits,
+    pub control: &'a Control,
+    pub settings: &'a Settings,
+    pub table: &'a Table,
+}
+
+/// What a thread keeps between searches: its history, and buffers so that no node allocates.
+pub struct Memory {
+    pub(super) history: History,
+    pub(super) pickers: Vec<Box<dyn Picker>>,
+    pub(super) captures: Vec<ScoredMoves>,
+    pub(super) path: Path,
+}
+
+impl Memory {
+    pub fn new(ordering: Ordering) -> Self {
+        Self {
+            history: History::default(),
+            pickers: (0..MAX_PLY).map(|_| ordering.picker()).collect(),
+            captures: (0..MAX_PLY).map(|_| ScoredMoves::default()).collect(),
+            path: Path::default(),
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.history.clear();
+    }
+}
+
+/// Aligned so that no two threads' counters share a cache line.
+#[repr(align(128))]
+pub struct Searcher<'a> {
+    pub memory: &'a mut Memory,
+    pub table: &'a Table,
+    pub meter: Meter,
+    /// Whether a node may be cut short on its static score.
+    pub prunes_nodes: bool,
+    /// Whether a move may be reduced or skipped for coming late.
+    pub selective: bool,
+    /// No null move is tried before this ply, while one is being verified.
+    pub null_move_min_ply: usize,
+    pub furthest_ply: usize,
+}
+
+/// The best that a node has found so far.
+pub struct Best {
+    pub score: Score,
+    /// Set once a move has raised alpha.
+    pub mv: Option<Move>,
+    pub window: Window,
+}
+
+impl Best {
+    pub fn new(score: Score, window: Window) -> Self {
+        Self { score, mv: None, window: Window { alpha: window.alpha.max(score), ..window } }
+    }
+
+    pub fn is_cutoff(&self) -> bool {
+        self.score >= self.window.beta
+    }
+}
+
+pub fn static_score(position: &Position, field: &LazyField) -> Score {
+    Score::from_evaluation(evaluate(position, field.get()))
+}
+
+impl<'a> Searcher<'a> {
+    pub fn new(task: &Task<'a>, memory: &'a mut Memory, meter: Meter) -> Self {
+        memory.path.start(task.game);
+        let prunes_nodes = task.limits.mate.is_none();
+        let selective = prunes_nodes && task.settings.selective;
+        let table = task.table;
+        Self {
+            memory,
+            table,
+            meter,
+            prunes_nodes,
+            selective,
+            null_move_min_ply: 0,
+            furthest_ply: 0,
+        }
+    }
+
+    /// Plays `mv` from the position at `ply`.
+    #[inline]
+    pub fn make(&mut self, position: &Position, mv: Move, ply: usize) -> Position {
+        let next = position.after(mv);
+        self.memory.path.enter(ply + 1, Some(Step::new(position, mv)), &next);
+        next
+    }
+
+    /// Counts a node, and gives its score if the rules or the ply limit end the line there.
+    #[inline]
+    pub fn arrive<const PV: bool>(
+        &mut self,
+        position: &Position,
+        ply: usize,
+    ) -> Result<Option<Score>, Halt> {
+        self.meter.node()?;
+        if PV {
+            self.memory.path.clear_variation(ply);
+            self.furthest_ply = self.furthest_ply.max(ply);
+        }
+        let drawn = self.memory.path.is_repetition(ply)
+            || position.is_fifty_move_draw()
+            || position.has_insufficient_material();
+        Ok(if drawn {
+            Some(Score::DRAW)
+        } else {
+            (ply + 1 >= MAX_PLY).then(|| static_score(position, &LazyField::new(position)))
+        })
+    }
+
+    #[inline]
+    pub fn look_up(&self, position: &Position, ply: usize) -> Option<Entry> {
+        self.table.probe(Table::key(position, self.memory.path.key(ply)), ply)
+    }
+
+    /// Files the result of searching a node in `window`.
+    #[inline]
+    pub fn remember(
+        &self,
+        position: &Position,
+        ply: usize,
+        depth: i32,
+        window: Window,
+        best: &Best,
+    ) {
+        let bound = window.bound_of(best.score);
+        let entry = Entry { best_move: best.mv, score: best.score, bound, depth };
+        self.table.store(Table::key(position, self.memory.path.key(ply)), ply, entry);
+    }
+
+    /// The node's next move in the order under test.
+    #[inline]
+    pub fn next_move(&mut self, node: &Node) -> Result<Option<Move>, Halt> {
+        self.memory.pickers[node.ply].next(node, &self.memory.history, &mut self.meter)
+    }
+
+    /// Takes account of a move's score.
+    #[inline]
+    pub fn consider<const PV: bool>(
+        &mut self,
+        best: &mut Best,
+        mv: Move,
+        score: Score,
+        ply: usize,
+    ) {
+        best.score = best.score.max(score);
+        if score > best.window.alpha {
+            (best.mv, best.window.alpha) = (Some(mv), score);
+            if PV {
+                self.memory.path.extend_variation(ply, mv);
+            }
+        }
+    }
+}
+
+/// The stored score, if it settles a null-window search of `depth`. The principal variation is
+/// always searched, so that it is reported whole.
+#[inline]
+pub fn table_cutoff(
+    entry: Option<Entry>,
+    position: &Position,
+    window: Window,
+    depth: i32,
+    ply: usize,
+) -> Option<Score> {
+    let entry = entry.filter(|entry| entry.depth >= depth)?;
+    let decides = entry.bound == Bound::Exact || entry.bound == window.bound_of(entry.score);
+    // The mate may have been found with more of the fifty moves in hand.
+    let too_late =
+        |plies: u32| (plies - ply as u32).saturating_add(position.halfmove_clock()) > 100;
+    (decides && !entry.score.mate_plies().is_some_and(too_late)).then_some(entry.score)
+}

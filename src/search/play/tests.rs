@@ -1,0 +1,113 @@
+use crate::chess::{Game, Outcome, Position};
+use crate::ordering::Ordering;
+use crate::search::{Engine, Limits, Report, Score, Settings};
+use crate::testing::{FIXTURE, MANY_MOVES, for_random_positions, position};
+use crate::work::Control;
+
+const MIDDLEGAME: &str = "r2q1rk1/pp2bppp/2n1pn2/3p4/3P1B2/2NB1N2/PP3PPP/R2Q1RK1 w - -";
+
+fn engine(settings: &Settings) -> Engine {
+    Engine::new(Settings { hash_mb: 1, ..*settings }).unwrap()
+}
+
+fn best(fen: &str, limits: &Limits) -> (String, Score) {
+    let report = engine(&Settings::default()).analyse(&position(fen), limits);
+    (position(fen).san(report.best_move().unwrap()), report.lines[0].score)
+}
+
+/// Every line is legal, goes on only while the game does, and ends in the mate that it claims.
+fn assert_sound(root: &Position, report: &Report) {
+    for line in &report.lines {
+        let mut game = Game::new(root.clone());
+        for (index, &mv) in line.moves.iter().enumerate() {
+            assert!(game.position().is_legal(mv) && (index == 0 || game.outcome().is_none()));
+            game.play(mv);
+        }
+        if let Some(plies) = line.score.mate_plies() {
+            assert_eq!(line.moves.len(), plies as usize, "{root}");
+            assert!(matches!(game.outcome(), Some(Outcome::Checkmate { .. })), "{root}");
+        }
+    }
+}
+
+#[test]
+fn lines_are_sound_and_budgets_hold_in_random_positions() {
+    for_random_positions(250, |root| {
+        let mut random = fastrand::Rng::with_seed(root.key());
+        let settings = Settings {
+            ordering: random.choice(Ordering::all().collect::<Vec<_>>()).unwrap(),
+            threads: random.usize(1..=2),
+            multi_pv: random.usize(1..=2),
+            count_probes: random.bool(),
+            selective: random.bool(),
+            ..Settings::default()
+        };
+        let mut engine = engine(&settings);
+        for budget in [random.u64(0..6000), random.u64(0..60), random.u64(0..6000)] {
+            let (game, limits) = (Game::new(root.clone()), Limits::nodes(budget));
+            let mut check = |report: &Report| assert_sound(root, report);
+            let report = engine.search(&game, &limits, &Control::default(), &mut check);
+            assert_sound(root, &report);
+            assert_eq!(report.best_move().is_some(), root.has_legal_move());
+            assert!(report.nodes() + report.probes() * u64::from(settings.count_probes) <= budget);
+        }
+    });
+}
+
+#[test]
+fn every_ordering_finds_the_fixtures_mate_and_survives_a_crowded_board() {
+    for ordering in Ordering::all() {
+        let mut engine = engine(&Settings { ordering, ..Settings::default() });
+        let report = engine.analyse(&position(FIXTURE), &Limits::default());
+        assert_eq!(position(FIXTURE).spell(&report.lines[0].moves, Position::san), ["Qxf7#"]);
+        let crowded = position(MANY_MOVES);
+        assert_sound(&crowded, &engine.analyse(&crowded, &Limits::nodes(2000)));
+    }
+}
+
+#[test]
+fn a_mate_search_sees_through_zugzwang() {
+    let limits = Limits { mate: Some(2), ..Limits::default() };
+    let (mv, score) = best("kbK5/pp6/1P6/8/8/8/8/R7 w - -", &limits);
+    assert_eq!((mv.as_str(), score.mate_moves()), ("Ra6", Some(2)));
+}
+
+#[test]
+fn a_lost_side_finds_perpetual_check_and_a_winning_side_avoids_stalemate() {
+    let perpetual = best("6k1/6p1/8/7Q/8/8/rq4PP/7K w - -", &Limits::depth(10));
+    assert_eq!(perpetual.1, Score::DRAW);
+    let (promotion, score) = best("8/5P1k/5K2/8/8/8/8/8 w - -", &Limits::depth(10));
+    assert_eq!((promotion.as_str(), score.mate_moves()), ("f8=R", Some(2)));
+}
+
+#[test]
+fn the_table_carries_neither_a_mate_nor_a_draw_across_the_fifty_move_rule() {
+    let mut engine = engine(&Settings::default());
+    let mut score = |clock| {
+        let root = position(&format!("7k/8/5K2/8/8/8/8/R7 w - - {clock} 90"));
+        engine.analyse(&root, &Limits::depth(8)).lines[0].score.to_string()
+    };
+    assert_eq!([0, 98, 97, 0].map(&mut score), ["#2", "+0.00", "#2", "#2"]);
+}
+
+#[test]
+fn a_cleared_engine_repeats_itself_exactly() {
+    let mut engine = engine(&Settings::default());
+    let mut run = |fen| {
+        engine.clear();
+        let report = engine.analyse(&position(fen), &Limits::depth(8));
+        (report.work, report.lines)
+    };
+    let first = run(MIDDLEGAME);
+    run(FIXTURE);
+    assert_eq!(run(MIDDLEGAME), first);
+}
+
+#[test]
+fn without_selectivity_the_same_depth_costs_more() {
+    let nodes = |selective| {
+        let mut engine = engine(&Settings { selective, ..Settings::default() });
+        engine.analyse(&position(MIDDLEGAME), &Limits::depth(7)).nodes()
+    };
+    assert!(nodes(false) > 2 * nodes(true));
+}

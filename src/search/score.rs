@@ -1,0 +1,113 @@
+//! Scores in play: centipawns, with mates beyond them by their distance.
+
+use std::fmt;
+use std::ops::{Add, Neg, Sub};
+
+use crate::ordering::MAX_PLY;
+
+const MATE: i32 = 32_000;
+/// Scores at least this far from zero are mates. The table can add one search's plies to another's.
+const MATE_THRESHOLD: i32 = MATE - 4 * MAX_PLY as i32;
+/// Leaves room for the search to add margins to an evaluation without making a mate of it.
+const EVALUATION_LIMIT: i32 = 25_000;
+
+/// The worth of a position to the side to move. It displays as `+0.35`, `#3` or `#-2`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Score(i32);
+
+impl Score {
+    pub const DRAW: Self = Self(0);
+    pub const INFINITE: Self = Self(MATE + 1);
+
+    pub fn from_evaluation(centipawns: i32) -> Self {
+        Self(centipawns.clamp(-EVALUATION_LIMIT, EVALUATION_LIMIT))
+    }
+
+    /// Being checkmated `ply` plies from the root.
+    pub fn mated_at(ply: usize) -> Self {
+        Self(ply as i32 - MATE)
+    }
+
+    /// Meaningful unless the score is a mate.
+    pub fn centipawns(self) -> i32 {
+        self.0
+    }
+
+    pub fn is_mate(self) -> bool {
+        self.0.abs() >= MATE_THRESHOLD
+    }
+
+    pub fn is_loss(self) -> bool {
+        self.0 <= -MATE_THRESHOLD
+    }
+
+    /// The plies to mate, whichever side gives it.
+    pub fn mate_plies(self) -> Option<u32> {
+        self.is_mate().then(|| (MATE - self.0.abs()) as u32)
+    }
+
+    /// The moves to mate, negative for the side that is mated.
+    pub fn mate_moves(self) -> Option<i32> {
+        self.mate_plies().map(|plies| plies.div_ceil(2) as i32 * self.0.signum())
+    }
+
+    /// The same result seen from `plies` further up the tree, or down it if negative.
+    pub(super) fn seen_from_above(self, plies: i32) -> Self {
+        if self.is_mate() { Self(self.0 - plies * self.0.signum()) } else { self }
+    }
+
+    pub(super) fn to_bits(self) -> u16 {
+        self.0 as u16
+    }
+
+    pub(super) fn from_bits(bits: u16) -> Self {
+        Self(bits as i16 as i32)
+    }
+}
+
+impl Neg for Score {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl Add<i32> for Score {
+    type Output = Self;
+
+    fn add(self, centipawns: i32) -> Self {
+        Self(self.0 + centipawns)
+    }
+}
+
+impl Sub<i32> for Score {
+    type Output = Self;
+
+    fn sub(self, centipawns: i32) -> Self {
+        Self(self.0 - centipawns)
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.mate_moves() {
+            Some(moves) => f.pad(&format!("#{moves}")),
+            None => f.pad(&format!("{:+.2}", self.0 as f64 / 100.0)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn mates_count_moves_from_the_root() {
+        let scores =
+            [-Score::mated_at(1), -Score::mated_at(5), Score::mated_at(4), Score::DRAW - 7];
+        assert_eq!(scores.map(|score| score.to_string()), ["#1", "#3", "#-2", "-0.07"]);
+        assert_eq!(Score::mated_at(4).seen_from_above(3), Score::mated_at(7));
+        assert_eq!((-Score::mated_at(5)).seen_from_above(-2), -Score::mated_at(3));
+    }
+}

@@ -1,0 +1,118 @@
+//! The engine's settings, and the UCI options that name them.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use crate::ordering::{Ordering, UnknownOrdering};
+
+/// How an [`Engine`](super::Engine) is set up.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent switches")]
+pub struct Settings {
+    pub(crate) hash_mb: usize,
+    pub(crate) threads: usize,
+    pub(crate) ordering: Ordering,
+    /// Whether probes are charged to a node budget.
+    pub(crate) count_probes: bool,
+    /// Whether late moves are reduced and pruned.
+    pub(crate) selective: bool,
+    pub(crate) multi_pv: usize,
+    /// Only tells the client that the engine can ponder.
+    pub(crate) ponder: bool,
+    pub(crate) move_overhead: Duration,
+    pub(crate) chess960: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            hash_mb: 16,
+            threads: 1,
+            ordering: Ordering::default(),
+            count_probes: false,
+            selective: true,
+            multi_pv: 1,
+            ponder: false,
+            move_overhead: Duration::from_millis(20),
+            chess960: false,
+        }
+    }
+}
+
+/// The type of an option, with the way to its setting.
+pub enum OptionKind {
+    Spin {
+        range: RangeInclusive<usize>,
+        get: fn(&Settings) -> usize,
+        set: fn(&mut Settings, usize),
+    },
+    Check(fn(&mut Settings) -> &mut bool),
+    Ordering,
+}
+
+/// Every setting by its UCI name.
+pub static OPTIONS: [(&str, OptionKind); 9] = [
+    (
+        "Hash",
+        OptionKind::Spin { range: 1..=1 << 20, get: |s| s.hash_mb, set: |s, n| s.hash_mb = n },
+    ),
+    ("Threads", OptionKind::Spin { range: 1..=256, get: |s| s.threads, set: |s, n| s.threads = n }),
+    ("Ordering", OptionKind::Ordering),
+    ("Count Probes", OptionKind::Check(|s| &mut s.count_probes)),
+    ("Selective", OptionKind::Check(|s| &mut s.selective)),
+    (
+        "MultiPV",
+        OptionKind::Spin { range: 1..=500, get: |s| s.multi_pv, set: |s, n| s.multi_pv = n },
+    ),
+    ("Ponder", OptionKind::Check(|s| &mut s.ponder)),
+    (
+        "Move Overhead",
+        OptionKind::Spin {
+            range: 0..=10_000,
+            get: |s| s.move_overhead.as_millis() as usize,
+            set: |s, n| s.move_overhead = Duration::from_millis(n as u64),
+        },
+    ),
+    ("UCI_Chess960", OptionKind::Check(|s| &mut s.chess960)),
+];
+
+/// Why an option was not set. It displays the option and the cause.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(transparent)]
+pub struct OptionError(#[from] Cause);
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+enum Cause {
+    #[error("there is no option {0:?}")]
+    Unknown(String),
+    #[error("{name} takes a whole number from {} to {}, not {value:?}", range.start(), range.end())]
+    Number { name: &'static str, range: RangeInclusive<usize>, value: String },
+    #[error("{name} takes true or false, not {value:?}")]
+    Switch { name: &'static str, value: String },
+    #[error(transparent)]
+    Ordering(UnknownOrdering),
+}
+
+impl Settings {
+    /// Sets an option by its UCI name, such as `Hash`, `Threads` or `Ordering`, in any case.
+    ///
+    /// # Errors
+    /// If there is no such option or it does not take that value. Nothing changes then.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
+        let found = OPTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        let (name, kind) = found.ok_or_else(|| Cause::Unknown(name.into()))?;
+        match kind {
+            OptionKind::Spin { range, set, .. } => {
+                let number = value.parse().ok().filter(|number| range.contains(number));
+                let refusal = || Cause::Number { name, range: range.clone(), value: value.into() };
+                set(self, number.ok_or_else(refusal)?);
+            }
+            OptionKind::Check(switch) => {
+                let refusal = |_| Cause::Switch { name, value: value.into() };
+                *switch(self) = value.to_ascii_lowercase().parse().map_err(refusal)?;
+            }
+            OptionKind::Ordering => self.ordering = value.parse().map_err(Cause::Ordering)?,
+        }
+        Ok(())
+    }
+}
