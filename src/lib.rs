@@ -12,10 +12,12 @@ mod field;
 mod files;
 mod formats;
 mod lab;
+mod order_table;
 mod ordering;
 mod search;
 #[cfg(test)]
 mod testing;
+mod uci;
 mod verify;
 mod view;
 mod work;

@@ -17,7 +17,7 @@ pub use cozy_chess::{BitBoard, Color, File, Move, Piece, Rank, Square};
 pub use fen::{FenError, ParsedFen};
 pub use game::{Game, Outcome};
 pub use notation::MoveError;
-pub use perft::perft;
+pub use perft::Perft;
 pub use position::{MAX_MOVES, MoveList, Position};
 
 /// A piece's worth in pawns, as the C5 key and exact search count it.

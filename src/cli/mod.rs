@@ -1,9 +1,11 @@
 //! The command line: one file for each command, which reads arguments and prints results.
 
 mod arguments;
+mod bench;
 mod experiment;
 mod field;
 mod matches;
+mod order;
 mod perft;
 mod progress;
 mod prove;
@@ -27,8 +29,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Bench(bench::Bench),
     Perft(perft::Perft),
     Field(field::Field),
+    Order(order::Order),
     Solve(solve::Solve),
     Prove(prove::Prove),
     Verify(verify::Verify),
@@ -48,7 +52,9 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     };
     let out = &mut anstream::stdout();
     let outcome = match cli.command {
-        None => Ok(()),
+        None => crate::uci::serve(out),
+        Some(Command::Bench(command)) => command.run(out),
+        Some(Command::Order(command)) => command.run(out),
         Some(Command::Perft(command)) => command.run(out),
         Some(Command::Field(command)) => command.run(out),
         Some(Command::Solve(command)) => command.run(out),

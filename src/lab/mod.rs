@@ -1,5 +1,6 @@
 //! The laboratory: measuring orderings on positions and in games.
 
+pub mod bench;
 pub mod experiment;
 pub mod matches;
 pub mod solve;

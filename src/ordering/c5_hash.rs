@@ -12,6 +12,10 @@ pub struct C5Hash {
 }
 
 impl Picker for C5Hash {
+    fn reason(&self, node: &Node, mv: Move) -> String {
+        self.rest.reason(node, mv)
+    }
+
     fn reset(&mut self) {
         self.started = false;
     }

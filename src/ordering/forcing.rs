@@ -1,6 +1,6 @@
 //! `forcing`: checks, then captures by victim, then the rest.
 
-use super::scored::ScoreOnce;
+use super::scored::{ScoreOnce, describe_gain};
 use super::{History, Node, Picker, capture_score};
 use crate::chess::{Checks, Move};
 use crate::work::{Halt, Meter};
@@ -12,6 +12,11 @@ const CHECK: i32 = 1_000;
 pub struct Forcing(ScoreOnce);
 
 impl Picker for Forcing {
+    fn reason(&self, node: &Node, mv: Move) -> String {
+        let check = if node.position.after(mv).in_check() { "check, " } else { "" };
+        format!("{check}{}", describe_gain(node.position, mv))
+    }
+
     fn reset(&mut self) {
         self.0.reset();
     }

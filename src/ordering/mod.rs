@@ -53,6 +53,9 @@ pub trait Picker: Send {
         history: &History,
         meter: &mut Meter,
     ) -> Result<Option<Move>, Halt>;
+
+    /// What decides the move's place at a root with cold tables, in a few words for people.
+    fn reason(&self, node: &Node, mv: Move) -> String;
 }
 
 struct Registration {

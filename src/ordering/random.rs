@@ -9,6 +9,10 @@ use crate::work::{Halt, Meter};
 pub struct Random(ScoreOnce);
 
 impl Picker for Random {
+    fn reason(&self, _: &Node, _: Move) -> String {
+        "as drawn".into()
+    }
+
     fn reset(&mut self) {
         self.0.reset();
     }

@@ -42,10 +42,19 @@ impl Ranker {
 pub struct RankedMove {
     pub mv: Move,
     pub key: C5Key,
+    /// What decided its place under the ordering that ranked it.
+    pub reason: String,
 }
 
 /// The moves of `position` as `ordering` ranks them, each with its C5 key.
 pub fn explain(position: &Position, ordering: Ordering) -> Vec<RankedMove> {
-    let with_key = |mv| RankedMove { mv, key: C5Key::of_legal(position, mv) };
-    Ranker::new(ordering).rank(position).map(with_key).collect()
+    let mut ranker = Ranker::new(ordering);
+    let moves: Vec<Move> = ranker.rank(position).collect();
+    let node = Node::root(position);
+    let explain = |mv| RankedMove {
+        mv,
+        key: C5Key::of_legal(position, mv),
+        reason: ranker.picker.reason(&node, mv),
+    };
+    moves.into_iter().map(explain).collect()
 }

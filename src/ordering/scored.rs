@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::chess::{MAX_MOVES, Move, Piece, Position};
+use crate::chess::{MAX_MOVES, Move, Piece, Position, piece_name};
 
 const INDEX_BITS: u32 = MAX_MOVES.ilog2() + 1;
 const INDEX_MASK: i32 = (1 << INDEX_BITS) - 1;
@@ -85,4 +85,14 @@ impl ScoreOnce {
 #[inline]
 pub fn capture_score(position: &Position, piece: Piece, mv: Move) -> i32 {
     (position.gain(mv) * Piece::NUM as i32 - piece as i32).max(0)
+}
+
+/// What [`capture_score`] sees in a move, in words.
+pub fn describe_gain(position: &Position, mv: Move) -> String {
+    match (position.captured(mv).map(piece_name), mv.promotion.map(piece_name)) {
+        (Some(victim), Some(piece)) => format!("takes a {victim} and promotes to a {piece}"),
+        (Some(victim), None) => format!("takes a {victim}"),
+        (None, Some(piece)) => format!("promotes to a {piece}"),
+        (None, None) => "quiet".into(),
+    }
 }

@@ -6,6 +6,7 @@
 use arrayvec::ArrayVec;
 use cozy_chess::PieceMoves;
 
+use super::scored::describe_gain;
 use super::{Aim, History, Node, Picker, ScoredMoves, capture_score};
 use crate::chess::{Checks, Move, MoveList, Piece, Position};
 use crate::work::{Halt, Meter};
@@ -31,6 +32,11 @@ pub trait Refinement: Default + Send {
     /// Adjusts the scores of all the attacker's moves in a mate proof.
     fn attacks(&mut self, _: &Node, _: &mut ScoredMoves, _: &mut Meter) -> Result<(), Halt> {
         Ok(())
+    }
+
+    /// The adjustments to a quiet move that was just ranked, in words.
+    fn remarks(&self, _: &Node, _: Move) -> Vec<String> {
+        Vec::new()
     }
 }
 
@@ -62,6 +68,17 @@ pub struct Staged<R> {
 }
 
 impl<R: Refinement> Picker for Staged<R> {
+    fn reason(&self, node: &Node, mv: Move) -> String {
+        let gain = describe_gain(node.position, mv);
+        if node.position.is_quiet(mv) {
+            [vec![gain], self.refinement.remarks(node, mv)].concat().join(", ")
+        } else if is_winning(node.position, mv) {
+            format!("{gain}, and the exchange holds")
+        } else {
+            format!("{gain}, but loses the exchange or underpromotes")
+        }
+    }
+
     fn reset(&mut self) {
         self.stage = Stage::HashMove;
         self.groups.clear();

@@ -69,9 +69,21 @@ impl Refinement for FieldTerms {
         }
         Ok(())
     }
+
+    fn remarks(&self, node: &Node, mv: Move) -> Vec<String> {
+        let terms = Outlook::new(node).terms(node.position.mover(mv), mv);
+        let place = self.c5_place(mv);
+        let by_c5 = format!("number {} by the C5 key ({:+})", place + 1, -C5_PLACE * place);
+        let counted = terms.into_iter().filter(|&(_, score)| score != 0);
+        counted.map(|(name, score)| format!("{name} ({score:+})")).chain([by_c5]).collect()
+    }
 }
 
 impl FieldTerms {
+    fn c5_place(&self, mv: Move) -> i32 {
+        self.by_c5.iter().take_while(|&&better| better != mv).count() as i32
+    }
+
     fn weigh_c5_rank(
         &mut self,
         node: &Node,
@@ -83,8 +95,7 @@ impl FieldTerms {
         while let Some(mv) = self.c5.next_best(node, meter)? {
             self.by_c5.push(mv);
         }
-        let place = |mv| self.by_c5.iter().take_while(|&&better| better != mv).count() as i32;
-        moves.try_adjust(|_, mv| Ok(-C5_PLACE * place(mv)))
+        moves.try_adjust(|_, mv| Ok(-C5_PLACE * self.c5_place(mv)))
     }
 }
 
@@ -130,12 +141,19 @@ impl<'a> Outlook<'a> {
 
     #[inline]
     fn score(&self, piece: Piece, mv: Move) -> i32 {
+        self.terms(piece, mv).iter().map(|(_, score)| score).sum()
+    }
+
+    #[inline]
+    fn terms(&self, piece: Piece, mv: Move) -> [(&'static str, i32); 4] {
         let kind = piece as usize;
-        if self.perilous[kind].has(mv.to) {
-            return -DANGER[kind];
-        }
-        DANGER[kind] * self.exposed[kind].has(mv.from) as i32
-            + THREAT * self.menacing[kind].has(mv.to) as i32
-            + SAFE_CHECK * self.checks.gives_check(piece, mv) as i32
+        let safe = !self.perilous[kind].has(mv.to);
+        let when = |holds: bool, score: i32| score * holds as i32;
+        [
+            ("can be taken there", when(!safe, -DANGER[kind])),
+            ("escapes", when(safe & self.exposed[kind].has(mv.from), DANGER[kind])),
+            ("makes a threat", when(safe & self.menacing[kind].has(mv.to), THREAT)),
+            ("safe check", when(safe & self.checks.gives_check(piece, mv), SAFE_CHECK)),
+        ]
     }
 }

@@ -11,6 +11,10 @@ pub struct Unordered {
 }
 
 impl Picker for Unordered {
+    fn reason(&self, _: &Node, _: Move) -> String {
+        "as generated".into()
+    }
+
     fn reset(&mut self) {
         self.moves.clear();
         self.given = 0;

@@ -88,6 +88,10 @@ impl Default for LazyC5 {
 }
 
 impl Picker for LazyC5 {
+    fn reason(&self, node: &Node, mv: Move) -> String {
+        format!("key {:?}", super::C5Key::of_legal(node.position, mv).coordinates())
+    }
+
     fn reset(&mut self) {
         self.reset_without(None);
     }

@@ -1,0 +1,92 @@
+//! The lines that the engine sends.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use crate::chess::Position;
+use crate::lab::bench::per_second;
+use crate::ordering::Ordering;
+use crate::search::{Line, OPTIONS, OptionKind, Report, Settings};
+
+pub const CLEAR_HASH: &str = "Clear Hash";
+
+pub struct Output<'a>(pub &'a mut dyn Write);
+
+impl Output<'_> {
+    /// Writes and flushes. The text is formatted first so that it leaves in one piece.
+    pub fn send(&mut self, text: impl Display) -> io::Result<()> {
+        let text = format!("{}\n", text.to_string().trim_end());
+        log::debug!("> {}", text.trim_end());
+        self.0.write_all(text.as_bytes())?;
+        self.0.flush()
+    }
+
+    pub fn note(&mut self, text: impl Display) -> io::Result<()> {
+        self.send(format_args!("info string {text}"))
+    }
+
+    pub fn error(&mut self, cause: impl Display) -> io::Result<()> {
+        self.note(format_args!("error: {cause}"))
+    }
+
+    pub fn identify(&mut self) -> io::Result<()> {
+        self.send(concat!("id name Tension ", env!("CARGO_PKG_VERSION")))?;
+        self.send("id author the Tension authors")?;
+        let mut defaults = Settings::default();
+        for (name, kind) in &OPTIONS {
+            let details = match kind {
+                OptionKind::Spin { range, get, .. } => {
+                    format!(
+                        "spin default {} min {} max {}",
+                        get(&defaults),
+                        range.start(),
+                        range.end()
+                    )
+                }
+                OptionKind::Check(switch) => format!("check default {}", switch(&mut defaults)),
+                OptionKind::Ordering => {
+                    let names: Vec<_> = Ordering::all().map(Ordering::name).collect();
+                    format!("combo default {} var {}", defaults.ordering, names.join(" var "))
+                }
+            };
+            self.send(format_args!("option name {name} type {details}"))?;
+        }
+        self.send(format_args!("option name {CLEAR_HASH} type button"))?;
+        self.send("uciok")
+    }
+
+    /// One `info` line for each line of the report.
+    pub fn report(
+        &mut self,
+        root: &Position,
+        report: &Report,
+        count_probes: bool,
+    ) -> io::Result<()> {
+        let Report { depth, selective_depth, elapsed, table_permille, .. } = *report;
+        let nodes = report.nodes() + if count_probes { report.probes() } else { 0 };
+        let (speed, time) = (per_second(nodes, elapsed), elapsed.as_millis());
+        for (Line { score, moves }, number) in report.lines.iter().zip(1..) {
+            let score = match score.mate_moves() {
+                Some(moves) => format!("mate {moves}"),
+                None => format!("cp {}", score.centipawns()),
+            };
+            if moves.is_empty() {
+                return self.send(format_args!("info depth 0 score {score}"));
+            }
+            self.send(format_args!(
+                "info depth {depth} seldepth {selective_depth} multipv {number} score {score} \
+                 nodes {nodes} nps {speed} hashfull {table_permille} time {time} pv {}",
+                root.spell(moves, Position::uci).join(" ")
+            ))?;
+        }
+        Ok(())
+    }
+
+    pub fn best_move(&mut self, line: &[String]) -> io::Result<()> {
+        match line {
+            [] => self.send("bestmove 0000"),
+            [best] => self.send(format_args!("bestmove {best}")),
+            [best, reply, ..] => self.send(format_args!("bestmove {best} ponder {reply}")),
+        }
+    }
+}

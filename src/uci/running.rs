@@ -1,0 +1,112 @@
+//! A search from its `go` to its `bestmove`.
+
+use std::io;
+use std::time::Instant;
+
+use crossbeam_channel::{Receiver, never, unbounded};
+use rayon::ThreadPool;
+
+use super::go::Go;
+use super::output::Output;
+use crate::chess::{Game, Position};
+use crate::search::{Engine, Report};
+use crate::work::Control;
+
+/// What the search thread sends to the session.
+pub enum Event {
+    Iteration(Report),
+    /// The search is over, and hands back the engine that it borrowed.
+    Finished(Box<Engine>, Report),
+}
+
+pub struct Running {
+    pub events: Receiver<Event>,
+    control: Control,
+    root: Position,
+    count_probes: bool,
+    started: Instant,
+    infinite: bool,
+    pondering: bool,
+    result: Option<(Box<Engine>, Report)>,
+}
+
+impl Running {
+    pub fn start(thread: &ThreadPool, mut engine: Box<Engine>, game: Game, go: Go) -> Self {
+        let Go { limits, infinite, .. } = go;
+        let (sender, events) = unbounded();
+        let control = Control::default();
+        if !limits.ponder {
+            // The client's clock is running already, whenever the search thread wakes.
+            control.start_clock();
+        }
+        let running = Self {
+            events,
+            control: control.clone(),
+            root: game.position().clone(),
+            count_probes: engine.settings().count_probes,
+            started: Instant::now(),
+            infinite,
+            pondering: limits.ponder,
+            result: None,
+        };
+        // A send fails only if the session has ended, and then nobody wants the news.
+        thread.spawn(move || {
+            let mut announce =
+                |report: &Report| drop(sender.send(Event::Iteration(report.clone())));
+            let report = engine.search(&game, &limits, &control, &mut announce);
+            drop(sender.send(Event::Finished(engine, report)));
+        });
+        running
+    }
+
+    /// Whether the answer is being held for a command from the client.
+    pub fn awaits_client(&self) -> bool {
+        self.infinite || self.pondering
+    }
+
+    pub fn ponder_hit(&mut self) {
+        self.pondering = false;
+        self.control.start_clock();
+    }
+
+    /// Ends the search, and waits until it has ended.
+    pub fn stop(&mut self, out: &mut Output) -> io::Result<()> {
+        self.control.stop();
+        (self.infinite, self.pondering) = (false, false);
+        while self.result.is_none() {
+            let event = self.events.recv().map_err(io::Error::other)?;
+            self.handle(event, out)?;
+        }
+        Ok(())
+    }
+
+    pub fn handle(&mut self, event: Event, out: &mut Output) -> io::Result<()> {
+        match event {
+            Event::Iteration(report) => out.report(&self.root, &report, self.count_probes)?,
+            Event::Finished(engine, report) => {
+                (self.result, self.events) = (Some((engine, report)), never());
+            }
+        }
+        Ok(())
+    }
+
+    /// Only a write can tell that the client has gone, so a silent search still says something.
+    pub fn show_life(&self, out: &mut Output) -> io::Result<()> {
+        out.send(format_args!("info time {}", self.started.elapsed().as_millis()))
+    }
+
+    /// Sends the `bestmove` if it is due, and then gives the engine back.
+    pub fn answer(&mut self, out: &mut Output) -> io::Result<Option<Box<Engine>>> {
+        let is_due = !self.awaits_client();
+        let Some((engine, report)) = self.result.take_if(|_| is_due) else { return Ok(None) };
+        out.report(&self.root, &report, self.count_probes)?;
+        out.best_move(&self.root.spell(&report.lines[0].moves, Position::uci))?;
+        Ok(Some(engine))
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.control.stop();
+    }
+}

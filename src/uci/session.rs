@@ -1,0 +1,201 @@
+//! The state of a UCI conversation, and what each command does to it.
+
+use std::io::{self, IsTerminal, Write};
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, never, select};
+use rayon::ThreadPool;
+
+use super::command::{Command, option_assignment};
+use super::console::{self, NO_POSITION};
+use super::go::Go;
+use super::input::{InputLine, MAX_LINE_BYTES};
+use super::output::{CLEAR_HASH, Output};
+use super::position::read_game;
+use super::running::Running;
+use crate::chess::{Game, Variant};
+use crate::search::{Engine, Settings, thread_pool};
+
+/// How long a search may be silent.
+const HEARTBEAT: Duration = Duration::from_secs(1);
+/// How long a limited search may go on after the input has ended.
+const GRACE: Duration = Duration::from_secs(60);
+
+pub struct Session<'a> {
+    out: Output<'a>,
+    search_thread: ThreadPool,
+    /// Lent to `running` while there is a search.
+    engine: Option<Box<Engine>>,
+    running: Option<Running>,
+    /// What the client has asked for. The engine catches up whenever it is idle.
+    settings: Settings,
+    wants_clearing: bool,
+    /// `None` after a `position` that was refused.
+    game: Option<Game>,
+    /// The words of that command, which mean something else once `UCI_Chess960` changes.
+    position_text: String,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(out: &'a mut dyn Write) -> anyhow::Result<Self> {
+        Ok(Self {
+            out: Output(out),
+            search_thread: thread_pool(1)?,
+            engine: Some(Box::new(Engine::new(Settings::default())?)),
+            running: None,
+            settings: Settings::default(),
+            wants_clearing: false,
+            game: Some(Game::default()),
+            position_text: "startpos".into(),
+        })
+    }
+
+    pub fn run(mut self, input: &Receiver<InputLine>) -> io::Result<()> {
+        while self.step(input)?.is_continue() {}
+        self.stop()
+    }
+
+    /// Waits for a command or for news of the search, and acts on it.
+    fn step(&mut self, input: &Receiver<InputLine>) -> io::Result<ControlFlow<()>> {
+        let received = match &mut self.running {
+            None => Some(input.recv()),
+            Some(running) => select! {
+                recv(input) -> line => Some(line),
+                recv(running.events) -> event => {
+                    running.handle(event.map_err(io::Error::other)?, &mut self.out)?;
+                    None
+                }
+                default(HEARTBEAT) => running.show_life(&mut self.out).map(|()| None)?,
+            },
+        };
+        let flow = match received {
+            Some(Ok(line)) => self.obey(&line)?,
+            Some(Err(_)) => self.let_search_finish().map(ControlFlow::Break)?,
+            None => ControlFlow::Continue(()),
+        };
+        self.answer_if_due()?;
+        Ok(flow)
+    }
+
+    /// The input has ended. A piped `go depth 8` still wants its answer.
+    fn let_search_finish(&mut self) -> io::Result<()> {
+        let deadline = Instant::now() + GRACE - HEARTBEAT;
+        while self.running.as_ref().is_some_and(|it| !it.awaits_client())
+            && Instant::now() < deadline
+        {
+            let _ = self.step(&never())?;
+        }
+        Ok(())
+    }
+
+    fn obey(&mut self, line: &InputLine) -> io::Result<ControlFlow<()>> {
+        log::debug!("< {}", line.text.trim_end());
+        let Some((command, words)) = Command::find(&line.text) else {
+            if io::stdin().is_terminal() && !line.text.trim().is_empty() {
+                self.out.note("unknown command; try help")?;
+            }
+            return Ok(ControlFlow::Continue(()));
+        };
+        match command {
+            _ if line.truncated => {
+                if command == Command::Position {
+                    (self.game, self.position_text) = (None, String::new());
+                }
+                self.out.error(format_args!("a line may have at most {MAX_LINE_BYTES} bytes"))?;
+            }
+            Command::Uci => self.out.identify()?,
+            Command::IsReady => self.out.send("readyok")?,
+            Command::SetOption => self.set_option(&words)?,
+            Command::NewGame => self.clear()?,
+            Command::Position => self.set_position(words.join(" "))?,
+            Command::Go => self.go(&words)?,
+            Command::Stop => self.stop()?,
+            Command::PonderHit => self.running.iter_mut().for_each(Running::ponder_hit),
+            Command::Quit => return Ok(ControlFlow::Break(())),
+            Command::Ignored => {}
+            Command::Console(extra) => {
+                match extra.answer(&words, self.game.as_ref().map(Game::position), &self.settings) {
+                    Ok(text) => self.out.send(text)?,
+                    Err(cause) => self.out.error(cause)?,
+                }
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn set_option(&mut self, words: &[&str]) -> io::Result<()> {
+        let (name, value) = option_assignment(words);
+        if name.eq_ignore_ascii_case(CLEAR_HASH) {
+            return self.clear();
+        }
+        let was_chess960 = self.settings.chess960;
+        if let Err(cause) = self.settings.set(&name, &value) {
+            return self.out.error(cause);
+        }
+        if self.settings.chess960 != was_chess960 {
+            self.set_position(self.position_text.clone())?;
+        }
+        self.update_engine()
+    }
+
+    fn clear(&mut self) -> io::Result<()> {
+        self.wants_clearing = true;
+        self.update_engine()
+    }
+
+    fn update_engine(&mut self) -> io::Result<()> {
+        let Some(engine) = &mut self.engine else { return Ok(()) };
+        if std::mem::take(&mut self.wants_clearing) {
+            engine.clear();
+        }
+        let Err(shortage) = engine.configure(self.settings.clone()) else { return Ok(()) };
+        let Settings { hash_mb, threads, .. } = *engine.settings();
+        self.settings = Settings { hash_mb, threads, ..self.settings };
+        self.out.error(shortage)?;
+        self.update_engine()
+    }
+
+    fn set_position(&mut self, text: String) -> io::Result<()> {
+        let variant = if self.settings.chess960 { Variant::Chess960 } else { Variant::Standard };
+        let read = read_game(&text.split_whitespace().collect::<Vec<_>>(), variant);
+        (self.game, self.position_text) = (None, text);
+        match read {
+            Ok((game, notes)) => {
+                self.game = Some(game);
+                notes.iter().try_for_each(|note| self.out.note(note))
+            }
+            Err(cause) => self.out.error(cause),
+        }
+    }
+
+    fn go(&mut self, words: &[&str]) -> io::Result<()> {
+        self.stop()?;
+        let Some(game) = self.game.clone() else {
+            self.out.error(NO_POSITION)?;
+            return self.out.best_move(&[]);
+        };
+        let go = Go::read(words, game.position());
+        go.notes.iter().try_for_each(|note| self.out.note(note))?;
+        if let Some(depth) = go.perft {
+            return self.out.send(console::perft(game.position(), depth));
+        }
+        let start = |engine| Running::start(&self.search_thread, engine, game, go);
+        self.running = self.engine.take().map(start);
+        Ok(())
+    }
+
+    fn stop(&mut self) -> io::Result<()> {
+        if let Some(running) = &mut self.running {
+            running.stop(&mut self.out)?;
+        }
+        self.answer_if_due()
+    }
+
+    fn answer_if_due(&mut self) -> io::Result<()> {
+        let Some(running) = &mut self.running else { return Ok(()) };
+        let Some(engine) = running.answer(&mut self.out)? else { return Ok(()) };
+        (self.engine, self.running) = (Some(engine), None);
+        self.update_engine()
+    }
+}
