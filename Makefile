@@ -1,0 +1,25 @@
+# `make` builds for this machine's CPU. `make EXE=name` also leaves that binary here.
+
+NATIVE := RUSTFLAGS="-C target-cpu=native $(RUSTFLAGS)"
+SUFFIX := $(if $(filter Windows_NT,$(OS)),.exe)
+BINARY := $(or $(CARGO_TARGET_DIR),target)/release/tension$(SUFFIX)
+
+.PHONY: build run test bench clean
+
+build:
+	$(NATIVE) cargo build --release --locked
+ifdef EXE
+	cp "$(BINARY)" "$(patsubst %.exe,%,$(EXE))$(SUFFIX)"
+endif
+
+run: build
+	"$(BINARY)" experiment --quick --out target/experiment
+
+test:
+	cargo test --locked -- $(TEST_FLAGS)
+
+bench:
+	$(NATIVE) cargo bench --locked
+
+clean:
+	cargo clean
