@@ -1,10 +1,253 @@
 //! `tension match`.
 
+mod summary;
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use clap::value_parser;
+
+use super::progress::progress_bar;
+use crate::chess::Variant;
+use crate::lab::matches::{
+    self, Entry, Limit, Openings, Rules, Setting, Side, Sprt, Standings, Threshold, TimeControl,
+    parse_seconds,
+};
+
+const EXAMPLES: &str = "Examples:
+  tension match tension standard --nodes 10000 --games 200 --pgn games.pgn
+  tension match c5-hash standard --nodes 10000 --count-probes --option Selective=false
+  tension match tension stockfish --tc 8+0.08 --option-b \"Skill Level=10\" --sprt 0,20";
+
+const DEFAULT_GAMES: u32 = 100;
+const DEFAULT_SPRT_GAMES: u32 = 20_000;
+/// Unless told otherwise, a program has this long to answer,
+const BASE_PATIENCE: Duration = Duration::from_secs(30);
+/// and time enough for its node budget at this speed.
+const SLOWEST_NODES_PER_SECOND: u64 = 20_000;
+
+/// Play a match between two orderings or UCI engines, and estimate the Elo difference
 #[derive(clap::Args)]
-pub struct Match {}
+#[command(after_help = EXAMPLES)]
+#[command(group = clap::ArgGroup::new("limit").required(true).args(["nodes", "tc"]))]
+pub struct Match {
+    /// An ordering, or a UCI program with any arguments in one string. Results are for this side
+    a: String,
+    /// The opponent, likewise
+    b: String,
+    /// Nodes for each move
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Seconds for each side, and an increment, as in 8+0.08, 2:30+1 or 40/60
+    #[arg(long, value_name = "[MOVES/]TIME[+INC]")]
+    tc: Option<TimeControl>,
+    /// Charge probes to the node budget, on each side that counts them
+    #[arg(long, conflicts_with = "tc")]
+    count_probes: bool,
+    /// Games to play, in pairs [default: 100, or up to 20000 with --sprt]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    games: Option<u32>,
+    /// Stop once A is shown to lead by ELO1 rather than ELO0, or the reverse [error rates: 0.05]
+    #[arg(long, value_name = "ELO0,ELO1[,ALPHA,BETA]", allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
+    /// Games to play at once [default: as many as the cores allow]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    concurrency: Option<u16>,
+    #[command(flatten)]
+    engines: EngineArguments,
+    #[command(flatten)]
+    book: OpeningArguments,
+    #[command(flatten)]
+    referee: RefereeArguments,
+    #[command(flatten)]
+    output: OutputArguments,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Engines")]
+struct EngineArguments {
+    /// Set a UCI option on both sides; orderings take them too. Repeat it for more
+    #[arg(long, value_name = "NAME=VALUE")]
+    option: Vec<Setting>,
+    /// Set an option on A alone
+    #[arg(long, value_name = "NAME=VALUE")]
+    option_a: Vec<Setting>,
+    /// Set an option on B alone
+    #[arg(long, value_name = "NAME=VALUE")]
+    option_b: Vec<Setting>,
+    /// What to call A in the results
+    #[arg(long, value_name = "NAME")]
+    name_a: Option<String>,
+    /// What to call B
+    #[arg(long, value_name = "NAME")]
+    name_b: Option<String>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Openings")]
+struct OpeningArguments {
+    /// EPD or PGN, of chess or Chess960 [default: level openings of eight random plies]
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+    /// Use only the first N plies of each PGN game
+    #[arg(long, value_name = "N", requires = "openings")]
+    opening_plies: Option<usize>,
+    /// Choose other built-in openings, or shuffle those of the file
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Referee")]
+struct RefereeArguments {
+    /// End a game when both engines see one side CP centipawns behind for MOVES moves each
+    #[arg(long, value_name = "CP,MOVES")]
+    resign: Option<Threshold>,
+    /// Call a draw when both engines' scores stay within CP of zero for MOVES moves each
+    #[arg(long, value_name = "CP,MOVES")]
+    draw: Option<Threshold>,
+    /// Moves to play after the opening before --draw applies
+    #[arg(long, value_name = "MOVES", default_value_t = 40, requires = "draw")]
+    draw_after: u32,
+    /// Forfeit an engine that goes this far over the node budget [default: only report it]
+    #[arg(long, value_name = "PERCENT", conflicts_with = "tc")]
+    node_margin: Option<u32>,
+    /// Milliseconds by which an engine may overstep its clock
+    #[arg(long, value_name = "MS", default_value_t = 0, conflicts_with = "nodes")]
+    time_margin: u32,
+    /// Seconds before a program counts as hung, off the clock [default: 30, and 1 per 20000 nodes]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    timeout: Option<Duration>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+struct OutputArguments {
+    /// Write each game to this file as it ends
+    #[arg(long, value_name = "FILE")]
+    pgn: Option<PathBuf>,
+    /// Write the openings that were played as EPD, for other match runners
+    #[arg(long, value_name = "FILE")]
+    save_openings: Option<PathBuf>,
+    /// Replace those files if they exist
+    #[arg(long)]
+    overwrite: bool,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
 
 impl Match {
-    pub fn run(self, _out: &mut dyn std::io::Write) -> anyhow::Result<()> {
-        anyhow::bail!("this command is not built yet")
+    pub fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
+        self.output.check(self.book.openings.as_deref())?;
+        let pairs = self.pairs();
+        let openings = self.book.load(pairs)?;
+        let sides = Side::pair(self.entries(openings.variant))?;
+        let concurrency = self.concurrency.map_or_else(|| boards_for(&sides), usize::from);
+        let rules = self.rules();
+        let contest = matches::Match { sides, rules, pairs, sprt: self.sprt, concurrency };
+
+        let mut pgn = create(self.output.pgn.as_deref())?;
+        let mut saved_openings = create(self.output.save_openings.as_deref())?;
+        let bar = progress_bar(2 * pairs);
+        let mut watch = |standings: &Standings| {
+            bar.inc(1);
+            bar.set_message(summary::progress(standings));
+        };
+        let standings =
+            contest.play(openings, &mut pgn, &mut watch).context("the match stopped")?;
+        drop(bar);
+
+        let saved: Vec<_> = standings.openings.iter().map(|start| start.epd() + "\n").collect();
+        let saving = saved_openings.write_all(saved.concat().as_bytes());
+        summary::warn(&contest, &standings);
+        if self.output.json {
+            summary::write_json(out, &contest, &standings)?;
+        } else {
+            summary::write_text(out, &contest, &standings)?;
+        }
+        saving.context("cannot save the openings")
     }
+
+    fn pairs(&self) -> u64 {
+        let default = if self.sprt.is_some() { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES };
+        let games = u64::from(self.games.unwrap_or(default));
+        if games % 2 == 1 {
+            log::warn!("games are played in pairs, so there will be {}", games + 1);
+        }
+        games.div_ceil(2)
+    }
+
+    fn entries(&self, variant: Variant) -> [Entry; 2] {
+        let search_seconds = self.nodes.unwrap_or(0) / SLOWEST_NODES_PER_SECOND;
+        let default_patience = BASE_PATIENCE + Duration::from_secs(search_seconds);
+        let EngineArguments { option, option_a, option_b, name_a, name_b } = &self.engines;
+        [(&self.a, name_a, option_a), (&self.b, name_b, option_b)].map(|(engine, name, own)| {
+            Entry {
+                engine: engine.clone(),
+                name: name.clone(),
+                options: option.iter().chain(own).cloned().collect(),
+                count_probes: self.count_probes,
+                variant,
+                patience: self.referee.timeout.unwrap_or(default_patience),
+            }
+        })
+    }
+
+    fn rules(&self) -> Rules {
+        let RefereeArguments { resign, draw, draw_after, node_margin, time_margin, .. } =
+            self.referee;
+        let limit = match self.tc {
+            Some(control) => {
+                Limit::Time { control, margin: Duration::from_millis(time_margin.into()) }
+            }
+            None => Limit::Nodes { budget: self.nodes.unwrap_or_default(), margin: node_margin },
+        };
+        Rules { limit, resign, draw, draw_after }
+    }
+}
+
+/// How many games fit on the machine, given that only one side thinks at a time.
+fn boards_for([a, b]: &[Side; 2]) -> usize {
+    let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    (cores / a.threads.max(b.threads).max(1)).max(1)
+}
+
+impl OpeningArguments {
+    fn load(&self, pairs: u64) -> anyhow::Result<Openings> {
+        let Some(path) = &self.openings else {
+            return Openings::built_in(self.seed.unwrap_or(0))
+                .context("the engine that judges the openings");
+        };
+        let openings = Openings::read(path, self.opening_plies, self.seed)?;
+        if let Some(distinct) = openings.distinct.filter(|&distinct| (distinct as u64) < pairs) {
+            log::warn!("the openings will come round again after {} games", 2 * distinct);
+        }
+        Ok(openings)
+    }
+}
+
+impl OutputArguments {
+    /// Refuses to lose a file's contents unasked, or to use one file for two things.
+    fn check(&self, openings: Option<&Path>) -> anyhow::Result<()> {
+        let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        let mut in_use = vec![openings.and_then(resolve)];
+        for path in self.pgn.iter().chain(&self.save_openings) {
+            let name = path.display();
+            ensure!(!in_use.contains(&resolve(path)), "{name} is named for two purposes");
+            in_use.push(resolve(path));
+            let has_contents = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
+            ensure!(self.overwrite || !has_contents, "{name} exists; --overwrite replaces it");
+        }
+        Ok(())
+    }
+}
+
+fn create(path: Option<&Path>) -> anyhow::Result<Box<dyn Write>> {
+    let Some(path) = path else { return Ok(Box::new(io::sink())) };
+    Ok(Box::new(File::create(path).with_context(|| format!("cannot write {}", path.display()))?))
 }

@@ -1,1 +1,128 @@
-//! Matches between orderings or UCI engines.
+//! Matches between two orderings or UCI engines, in pairs of games with the colours swapped.
+
+mod adjudication;
+mod clock;
+mod external;
+mod internal;
+mod openings;
+mod options;
+mod player;
+mod process;
+mod referee;
+mod side;
+mod standings;
+mod statistics;
+mod transcript;
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+pub use adjudication::Threshold;
+pub use clock::{TimeControl, parse_seconds};
+pub use openings::Openings;
+pub use options::Setting;
+pub use referee::{Limit, Rules};
+pub use side::{Entry, Side};
+pub use standings::{Standings, Tally};
+pub use statistics::{Hypothesis, Sprt, SprtState};
+
+use crate::chess::{Color, Game};
+use crate::search::thread_pool;
+use referee::Played;
+use side::Seat;
+
+pub struct Match {
+    /// A and B.
+    pub sides: [Side; 2],
+    pub rules: Rules,
+    pub pairs: u64,
+    pub sprt: Option<Sprt>,
+    /// How many games run at once.
+    pub concurrency: usize,
+}
+
+/// A game with its place in the match, counted from 0.
+struct Finished {
+    number: u64,
+    played: Played,
+}
+
+/// A has White in the first game of each pair. Index 0 is A and 1 is B.
+fn color_of(side: usize, game_number: u64) -> Color {
+    Color::index((side + game_number as usize % 2) % 2)
+}
+
+impl Match {
+    /// Plays the match. Each game goes to `pgn` as it ends, unless it repeats an earlier one, and
+    /// `watch` then sees the standings.
+    pub fn play(
+        &self,
+        openings: Openings,
+        pgn: &mut dyn Write,
+        watch: &mut dyn FnMut(&Standings),
+    ) -> io::Result<Standings> {
+        let pool = thread_pool((2 * self.pairs).min(self.concurrency as u64) as usize)
+            .map_err(io::Error::other)?;
+        let games = openings.flat_map(|opening| [opening.clone(), opening]);
+        let schedule = &Mutex::new((0..2 * self.pairs).zip(games));
+        let is_over = &AtomicBool::new(false);
+        let (sender, results) = crossbeam_channel::unbounded();
+        pool.in_place_scope(|scope| {
+            // One job for each thread, so that a game never waits behind another in a search's pool.
+            scope.spawn_broadcast(move |_, _| {
+                let mut seats = self.sides.each_ref().map(Seat::new);
+                while let Some((number, opening)) = schedule.lock().ok().and_then(|mut s| s.next())
+                    && let Some(finished) = self.play_game(number, opening, &mut seats, is_over)
+                    && sender.send(finished).is_ok()
+                {}
+            });
+            let standings = self.keep_score(results.iter(), pgn, watch);
+            is_over.store(true, Relaxed);
+            standings
+        })
+    }
+
+    fn play_game(
+        &self,
+        number: u64,
+        opening: Game,
+        [a, b]: &mut [Seat<'_>; 2],
+        is_over: &AtomicBool,
+    ) -> Option<Finished> {
+        let seats = if color_of(0, number) == Color::White { [a, b] } else { [b, a] };
+        Some(Finished { number, played: self.rules.play(opening, seats, is_over)? })
+    }
+
+    fn keep_score(
+        &self,
+        results: impl Iterator<Item = Finished>,
+        pgn: &mut dyn Write,
+        watch: &mut dyn FnMut(&Standings),
+    ) -> io::Result<Standings> {
+        let mut standings = Standings::new(self.rules.limit, self.sprt);
+        let mut written = HashSet::new();
+        for finished in results {
+            if written.insert(finished.fingerprint()) {
+                // One write, so that an interrupted match leaves whole games.
+                pgn.write_all(self.transcript(&finished).to_string().as_bytes())?;
+                pgn.flush()?;
+            }
+            if let Some((color, fault)) = finished.played.ending.fault() {
+                let name = self.name_of(color, finished.number);
+                log::warn!("game {}: {name} {fault}", finished.number + 1);
+            }
+            standings.add(finished);
+            watch(&standings);
+            if standings.is_settled() {
+                break;
+            }
+        }
+        Ok(standings)
+    }
+
+    fn name_of(&self, color: Color, game_number: u64) -> &str {
+        &self.sides[usize::from(color_of(0, game_number) != color)].name
+    }
+}

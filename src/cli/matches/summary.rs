@@ -1,0 +1,142 @@
+//! The result of a match, for people and as JSON.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use crate::lab::matches::{Hypothesis, Limit, Match, SprtState, Standings, Tally};
+
+/// The running score, for the progress bar.
+pub fn progress(standings: &Standings) -> String {
+    if standings.games() == 0 {
+        return String::new();
+    }
+    let llr = standings.sprt().map_or(String::new(), |state| format!("  LLR {:.2}", state.llr));
+    format!("{}  Elo {:+.0}{llr}", score(standings), standings.pairs.elo().estimate)
+}
+
+fn score(Standings { wins, draws, losses, .. }: &Standings) -> String {
+    format!("+{wins} ={draws} -{losses}")
+}
+
+/// Logs whatever makes the result less than it seems.
+pub fn warn(contest: &Match, standings: &Standings) {
+    if standings.repeated_pairs > 0 {
+        let repeated = standings.repeated_pairs;
+        log::warn!("pairs not counted because they repeated a game: {repeated}; use more openings");
+    }
+    let Limit::Nodes { budget, .. } = contest.rules.limit else { return };
+    for (side, tally) in contest.sides.iter().zip(&standings.tallies) {
+        let (name, Tally { moves, moves_over_budget, moves_unchecked, .. }) = (&side.name, tally);
+        if let Some(most) = tally.max_nodes.filter(|&most| most > budget) {
+            log::warn!(
+                "{name} went over the budget of {budget} nodes on {moves_over_budget} of {moves} \
+                 moves, with up to {most}"
+            );
+        }
+        if *moves_unchecked > 0 {
+            log::warn!("{name} reported no nodes on {moves_unchecked} of {moves} moves");
+        }
+    }
+}
+
+pub fn write_text(out: &mut dyn Write, contest: &Match, standings: &Standings) -> io::Result<()> {
+    let [a, b] = &contest.sides;
+    let (pairs, elo) = (standings.pairs, standings.pairs.elo());
+    writeln!(out, "{} against {} at {}\n", a.name, b.name, contest.rules.limit)?;
+    let percent = 100.0 * pairs.score();
+    writeln!(out, "Games  {}: {} ({percent:.1}%)", standings.games(), score(standings))?;
+    writeln!(out, "Pairs  {:?} with 0, 0.5, 1, 1.5 and 2 points", pairs.0)?;
+    writeln!(out, "Elo    {:+.1}, 95% interval {:+.1} to {:+.1}", elo.estimate, elo.low, elo.high)?;
+    if let Some(state) = standings.sprt() {
+        writeln!(out, "SPRT   {}", verdict(&state))?;
+    }
+    writeln!(out)?;
+    let width = a.name.chars().count().max(b.name.chars().count());
+    let mut write_row = |name: &str, [moves, nodes, probes, seconds, over, forfeits]: [&str; 6]| {
+        let work = format!("{moves:>8} {nodes:>13} {probes:>13} {seconds:>9}");
+        writeln!(out, "{name:width$} {work} {over:>12}  {forfeits}")
+    };
+    write_row("", ["moves", "nodes", "probes", "seconds", "over budget", "forfeits"])?;
+    for (side, tally) in contest.sides.iter().zip(&standings.tallies) {
+        write_row(&side.name, cells(tally, contest.rules.limit).each_ref().map(String::as_str))?;
+    }
+    Ok(())
+}
+
+fn verdict(SprtState { test, llr, llr_low, llr_high, accepted }: &SprtState) -> String {
+    let decision = match accepted {
+        Some(Hypothesis::H0) => format!("H0 accepted: {:+} rather than {:+}", test.elo0, test.elo1),
+        Some(Hypothesis::H1) => format!("H1 accepted: {:+} rather than {:+}", test.elo1, test.elo0),
+        None => format!("undecided between {:+} and {:+}", test.elo0, test.elo1),
+    };
+    format!("{decision} Elo; LLR {llr:.2}, bounds {llr_low:.2} and {llr_high:.2}")
+}
+
+fn cells(tally: &Tally, limit: Limit) -> [String; 6] {
+    let count = |count: Option<u64>| count.map_or("-".into(), |count| count.to_string());
+    let has_budget = matches!(limit, Limit::Nodes { .. });
+    let forfeits: Vec<_> = tally.forfeits.iter().map(|(kind, n)| format!("{n} {kind}")).collect();
+    [
+        tally.moves.to_string(),
+        count(tally.nodes),
+        count(tally.probes),
+        format!("{:.2}", tally.seconds),
+        count(has_budget.then_some(tally.moves_over_budget)),
+        if forfeits.is_empty() { "0".into() } else { forfeits.join(", ") },
+    ]
+}
+
+/// JSON has no infinity, so an Elo without bound is `null`.
+#[derive(Serialize)]
+struct Summary<'a> {
+    games: u64,
+    wins: u64,
+    draws: u64,
+    losses: u64,
+    elo: f64,
+    elo_low: f64,
+    elo_high: f64,
+    pairs: [u64; 5],
+    repeated_pairs: u64,
+    sprt: Option<SprtState>,
+    a: SideSummary<'a>,
+    b: SideSummary<'a>,
+}
+
+#[derive(Serialize)]
+struct SideSummary<'a> {
+    name: &'a str,
+    options: BTreeMap<&'a str, &'a str>,
+    #[serde(flatten)]
+    tally: &'a Tally,
+}
+
+pub fn write_json(out: &mut dyn Write, contest: &Match, standings: &Standings) -> io::Result<()> {
+    let [a, b] = [0, 1].map(|index| {
+        let side = &contest.sides[index];
+        let options = side.options.iter().map(|set| (set.name.as_str(), set.value.as_str()));
+        SideSummary {
+            name: &side.name,
+            options: options.collect(),
+            tally: &standings.tallies[index],
+        }
+    });
+    let elo = standings.pairs.elo();
+    let summary = Summary {
+        games: standings.games(),
+        wins: standings.wins,
+        draws: standings.draws,
+        losses: standings.losses,
+        elo: elo.estimate,
+        elo_low: elo.low,
+        elo_high: elo.high,
+        pairs: standings.pairs.0,
+        repeated_pairs: standings.repeated_pairs,
+        sprt: standings.sprt(),
+        a,
+        b,
+    };
+    writeln!(out, "{}", serde_json::to_string(&summary)?)
+}

@@ -1,0 +1,67 @@
+//! Playing with our own engine, in this process.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
+
+use super::player::{Allowance, Evaluation, Fault, Player, Reply, Thought};
+use crate::chess::{Game, Variant};
+use crate::search::{Clock, Engine, Limits, Score, Settings};
+use crate::work::Control;
+
+pub struct Internal {
+    engine: Engine,
+}
+
+impl Internal {
+    pub fn new(settings: Settings) -> Result<Self, Fault> {
+        let engine = Engine::new(settings).map_err(|error| Fault::Start(error.to_string()))?;
+        Ok(Self { engine })
+    }
+}
+
+impl Player for Internal {
+    fn new_game(&mut self, _: Variant) -> Result<(), Fault> {
+        self.engine.clear();
+        Ok(())
+    }
+
+    fn think(&mut self, game: &Game, allowance: &Allowance) -> Result<Reply, Fault> {
+        let turn = game.position().turn();
+        let limits = match allowance {
+            Allowance::Nodes(nodes) => Limits::nodes(*nodes),
+            Allowance::Time { clocks, .. } => {
+                let clock = Clock {
+                    remaining: clocks.remaining(turn),
+                    increment: clocks.increment(),
+                    moves_to_go: clocks.moves_to_go(turn),
+                };
+                Limits { clock: Some(clock), ..Limits::default() }
+            }
+        };
+        let start = Instant::now();
+        // An experimental ordering may well panic. The engine is then thrown away, not reused.
+        let search = || self.engine.search(game, &limits, &Control::default(), &mut |_| {});
+        let report = catch_unwind(AssertUnwindSafe(search))
+            .map_err(|_| Fault::Crash("the search panicked".into()))?;
+        let elapsed = start.elapsed();
+        let mv =
+            report.best_move().ok_or_else(|| Fault::Crash("the search gave no move".into()))?;
+        // The referee trusts our engine no more than any other.
+        let mv = game.position().parse_uci(&mv.to_string()).map_err(Fault::IllegalMove)?;
+        let work = report.work;
+        let thought = Thought {
+            score: Some(evaluation(report.lines[0].score)),
+            depth: Some(report.depth),
+            nodes: Some(work.nodes),
+            probes: Some(work.probes),
+            charged: Some(
+                work.nodes + if self.engine.settings().count_probes { work.probes } else { 0 },
+            ),
+        };
+        Ok(Reply { mv, elapsed, thought })
+    }
+}
+
+fn evaluation(score: Score) -> Evaluation {
+    score.mate_moves().map_or(Evaluation::Centipawns(score.centipawns()), Evaluation::Mate)
+}

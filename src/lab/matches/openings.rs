@@ -1,0 +1,161 @@
+//! The openings of a match: from a file, or made by our own engine from a seed.
+
+use std::collections::HashSet;
+use std::io;
+use std::path::Path;
+
+use super::internal::Internal;
+use super::player::{Allowance, Fault, Player};
+use crate::chess::{Game, Variant};
+use crate::formats::pgn::{Games, RawGame};
+use crate::formats::suite::{Record, Suite, SuiteError};
+use crate::formats::text::Lines;
+use crate::search::Settings;
+
+/// A built-in opening is this many random plies,
+const RANDOM_PLIES: usize = 8;
+/// after which a search of this many nodes
+const JUDGING_NODES: u64 = 5000;
+/// finds neither side ahead by more than this many centipawns.
+const MAX_LEAD: i32 = 60;
+
+/// An endless supply of openings. Those of a file come round again; built-in ones never repeat.
+pub struct Openings {
+    supply: Box<dyn Iterator<Item = Game> + Send>,
+    /// How many there are, unless they are built in.
+    pub distinct: Option<usize>,
+    /// Chess960 if any of them is.
+    pub variant: Variant,
+}
+
+impl Iterator for Openings {
+    type Item = Game;
+
+    fn next(&mut self) -> Option<Game> {
+        self.supply.next()
+    }
+}
+
+impl Openings {
+    pub fn built_in(seed: u64) -> Result<Self, Fault> {
+        let mut judge = Internal::new(Settings { hash_mb: 1, ..Settings::default() })?;
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut known = HashSet::new();
+        let supply = std::iter::repeat_with(move || random_opening(&mut random))
+            .filter(move |game| game.outcome().is_none() && known.insert(game.position().key()))
+            .filter(move |game| is_level(game, &mut judge));
+        Ok(Self { supply: Box::new(supply), distinct: None, variant: Variant::Standard })
+    }
+
+    /// Reads EPD, or PGN up to `plies`. With a `seed` the order is shuffled.
+    pub fn read(path: &Path, plies: Option<usize>, seed: Option<u64>) -> Result<Self, SuiteError> {
+        let name = path.display().to_string();
+        let unreadable = |cause| SuiteError::Unreadable { name: name.clone(), cause };
+        let bytes = std::fs::read(path).map_err(unreadable)?;
+        let mut games = if is_pgn(&bytes).map_err(unreadable)? {
+            read_pgn(&name, &bytes, plies.unwrap_or(usize::MAX)).map_err(unreadable)?
+        } else {
+            read_epd(&name, &bytes)?
+        };
+        let (all, mut known) = (games.len(), HashSet::new());
+        games.retain(|game| known.insert(game.position().key()));
+        if games.is_empty() {
+            return Err(SuiteError::NothingUsable { name });
+        } else if games.len() < all {
+            log::warn!("{name}: left out {} of {all} openings as duplicates", all - games.len());
+        }
+        if let Some(seed) = seed {
+            fastrand::Rng::with_seed(seed).shuffle(&mut games);
+        }
+        let has_960 = games.iter().any(|game| game.start().variant() == Variant::Chess960);
+        Ok(Self {
+            distinct: Some(games.len()),
+            variant: if has_960 { Variant::Chess960 } else { Variant::Standard },
+            supply: Box::new((0..games.len()).cycle().map(move |index| games[index].clone())),
+        })
+    }
+}
+
+fn random_opening(random: &mut fastrand::Rng) -> Game {
+    let mut game = Game::default();
+    while game.moves().len() < RANDOM_PLIES
+        && let moves @ [_, ..] = game.position().legal_moves().as_slice()
+    {
+        // A draw of fixed width gives the same openings on every platform.
+        game.play(moves[random.u32(..moves.len() as u32) as usize]);
+    }
+    game
+}
+
+fn is_level(game: &Game, judge: &mut Internal) -> bool {
+    let allowance = Allowance::Nodes(JUDGING_NODES);
+    let reply = judge.new_game(Variant::Standard).and_then(|()| judge.think(game, &allowance));
+    // If the search is broken, the games will show how; refusing every opening would hang.
+    let score = reply.ok().and_then(|reply| reply.thought.score);
+    score.is_none_or(|score| score.centipawns().abs() <= MAX_LEAD)
+}
+
+/// Only in PGN does a line start with a tag pair or a first move.
+fn is_pgn(bytes: &[u8]) -> io::Result<bool> {
+    let shows_pgn = |text: &str| match text.strip_prefix("1.") {
+        Some(moves) => moves.matches('/').count() < 7,
+        None => text.starts_with('[') && text.contains("\"]"),
+    };
+    Ok(Lines::new(bytes)?.flatten().any(|line| shows_pgn(line.text.trim_start())))
+}
+
+fn read_epd(name: &str, bytes: &[u8]) -> Result<Vec<Game>, SuiteError> {
+    let mut suite = Suite::new(name, bytes)?;
+    let admit = |record: Record| playable(Game::new(record.position));
+    std::iter::from_fn(|| suite.next_admitted(admit).transpose()).collect()
+}
+
+fn read_pgn(name: &str, bytes: &[u8], plies: usize) -> io::Result<Vec<Game>> {
+    let mut games = Vec::new();
+    for raw in Games::new(bytes)? {
+        match opening_of(&raw?, plies) {
+            Ok(game) => games.push(game),
+            Err((line, cause)) => log::warn!("{name}:{line}: {cause}"),
+        }
+    }
+    Ok(games)
+}
+
+fn opening_of(raw: &RawGame, plies: usize) -> Result<Game, (u64, String)> {
+    let whole = raw.replay().map_err(|error| (error.line, error.to_string()))?.game;
+    let mut game = Game::new(whole.start().clone());
+    whole.moves().iter().take(plies).for_each(|&mv| game.play(mv));
+    playable(game).map_err(|cause| (raw.line, cause))
+}
+
+fn playable(game: Game) -> Result<Game, String> {
+    match game.outcome() {
+        Some(outcome) => Err(format!("this is no opening, as the game is over: {outcome}")),
+        None => Ok(game),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn built_in_openings_are_distinct_and_follow_from_the_seed() {
+        let keys = |seed| -> Vec<u64> {
+            let openings = Openings::built_in(seed).unwrap();
+            openings.take(12).map(|game| game.position().key()).collect()
+        };
+        let first = keys(1);
+        assert_eq!(first, keys(1));
+        assert_eq!(first.into_iter().chain(keys(2)).collect::<HashSet<_>>().len(), 24);
+    }
+
+    #[test]
+    fn an_opening_that_drops_a_piece_is_not_level() {
+        let mut judge = Internal::new(Settings::default()).unwrap();
+        for (moves, level) in [("1. e4 e5 2. Nf3 Nc6", true), ("1. e4 e5 2. Ba6", false)] {
+            let games = read_pgn("test", moves.as_bytes(), usize::MAX).unwrap();
+            assert_eq!(is_level(&games[0], &mut judge), level, "{moves}");
+        }
+    }
+}

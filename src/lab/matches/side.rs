@@ -1,0 +1,187 @@
+//! One side of a match: an ordering or a program, with its options.
+
+use std::io;
+use std::path::Path;
+use std::time::Duration;
+
+use super::external::{CHESS960, External};
+use super::internal::Internal;
+use super::options::Setting;
+use super::player::{Fault, Player};
+use super::process::Process;
+use crate::chess::Variant;
+use crate::ordering::Ordering;
+use crate::search::Settings;
+
+const COUNT_PROBES: &str = "Count Probes";
+
+/// A side as the user describes it.
+pub struct Entry {
+    /// An ordering, or a program with its arguments.
+    pub engine: String,
+    pub name: Option<String>,
+    /// Of two with one name, the later holds.
+    pub options: Vec<Setting>,
+    /// Whether to charge probes, if the engine can count them.
+    pub count_probes: bool,
+    /// Chess960 if any opening is.
+    pub variant: Variant,
+    /// How long a program may take over any answer other than a move on the clock.
+    pub patience: Duration,
+}
+
+/// A side that is known to start and to take its options.
+pub struct Side {
+    pub name: String,
+    pub options: Vec<Setting>,
+    pub threads: usize,
+    kind: Kind,
+}
+
+enum Kind {
+    Ordering(Settings),
+    Program { words: Vec<String>, patience: Duration },
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SideError {
+    #[error("{0:?} is neither an ordering ({names}) nor a program", names = ordering_names())]
+    Unknown(String),
+    #[error("{0} {1}")]
+    Fault(String, Fault),
+    #[error("{0}: {1}")]
+    Option(String, String),
+    #[error("{0} does not play Chess960, which the openings need")]
+    NoChess960(String),
+}
+
+fn ordering_names() -> String {
+    Ordering::all().map(Ordering::name).collect::<Vec<_>>().join(", ")
+}
+
+impl Side {
+    /// Checks both entries, and gives them different names.
+    pub fn pair([a, b]: [Entry; 2]) -> Result<[Self; 2], SideError> {
+        let mut sides = [Self::new(a)?, Self::new(b)?];
+        if sides[0].name == sides[1].name {
+            let marks = [0, 1].map(|side| {
+                let others = &sides[1 - side].options;
+                let own = sides[side].options.iter().filter(|setting| !others.contains(setting));
+                own.fold(["A", "B"][side].to_owned(), |mark, setting| format!("{mark}, {setting}"))
+            });
+            for (side, mark) in sides.iter_mut().zip(marks) {
+                side.name = format!("{} ({mark})", side.name);
+            }
+        }
+        Ok(sides)
+    }
+
+    fn new(mut entry: Entry) -> Result<Self, SideError> {
+        // The openings decide this one, game by game.
+        entry.options.retain(|setting| !setting.is_named(CHESS960));
+        let side = match entry.engine.parse() {
+            Ok(ordering) => Self::from_ordering(ordering, &entry)?,
+            Err(_) => Self::from_program(&entry)?,
+        };
+        side.start().map_err(|fault| SideError::Fault(side.name.clone(), fault))?;
+        Ok(Self { name: entry.name.unwrap_or(side.name), ..side })
+    }
+
+    fn from_ordering(ordering: Ordering, entry: &Entry) -> Result<Self, SideError> {
+        let mut settings = Settings { ordering, ..Settings::default() };
+        let options = entry.options_for(true);
+        for Setting { name, value } in &options {
+            let refuse = |cause: String| SideError::Option(entry.engine.clone(), cause);
+            settings.set(name, value).map_err(|error| refuse(error.to_string()))?;
+        }
+        let (name, threads) = (settings.ordering.to_string(), settings.threads);
+        Ok(Self { name, options, threads, kind: Kind::Ordering(settings) })
+    }
+
+    fn from_program(entry: &Entry) -> Result<Self, SideError> {
+        let unknown = || SideError::Unknown(entry.engine.clone());
+        let failed = |fault| SideError::Fault(entry.engine.clone(), fault);
+        let words = split_command(&entry.engine).ok_or_else(unknown)?;
+        let process =
+            Process::spawn(&words[0], &words[1..]).map_err(|error| match error.kind() {
+                io::ErrorKind::NotFound => unknown(),
+                _ => failed(Fault::Start(error.to_string())),
+            })?;
+        let engine = External::new(process, entry.patience).map_err(failed)?;
+        let name = engine.name.clone().unwrap_or_else(|| entry.engine.clone());
+        let declaration =
+            |name: &str| engine.declared.iter().find(|it| it.name.eq_ignore_ascii_case(name));
+        if entry.variant == Variant::Chess960 && declaration(CHESS960).is_none() {
+            return Err(SideError::NoChess960(name));
+        }
+        let admit = |setting: &Setting| {
+            let missing = || format!("there is no option {:?}", setting.name);
+            declaration(&setting.name).ok_or_else(missing)?.admit(&setting.value)
+        };
+        let wanted = entry.options_for(declaration(COUNT_PROBES).is_some());
+        let options: Result<Vec<_>, _> = wanted.iter().map(admit).collect();
+        let options = options.map_err(|cause| SideError::Option(name.clone(), cause))?;
+        let threads = options.iter().find(|setting| setting.is_named("Threads"));
+        let threads = threads.and_then(|setting| setting.value.parse().ok()).unwrap_or(1);
+        Ok(Self { name, options, threads, kind: Kind::Program { words, patience: entry.patience } })
+    }
+
+    fn start(&self) -> Result<Box<dyn Player>, Fault> {
+        match &self.kind {
+            Kind::Ordering(settings) => Ok(Box::new(Internal::new(settings.clone())?)),
+            Kind::Program { words, patience } => {
+                let process = Process::spawn(&words[0], &words[1..])
+                    .map_err(|error| Fault::Start(error.to_string()))?;
+                let mut engine = External::new(process, *patience)?;
+                engine.configure(&self.options)?;
+                Ok(Box::new(engine))
+            }
+        }
+    }
+}
+
+impl Entry {
+    /// The options to set, each once.
+    fn options_for(&self, counts_probes: bool) -> Vec<Setting> {
+        let charge =
+            (self.count_probes && counts_probes).then(|| Setting::new(COUNT_PROBES, "true"));
+        let mut options: Vec<Setting> = charge.into_iter().collect();
+        for setting in &self.options {
+            options.retain(|earlier| !earlier.is_named(&setting.name));
+            options.push(setting.clone());
+        }
+        options
+    }
+}
+
+/// A program and its arguments. The path of a file is taken whole, spaces and all.
+fn split_command(command: &str) -> Option<Vec<String>> {
+    let path = Path::new(command);
+    if path.is_file() {
+        // A bare name would be looked up on the search path instead.
+        return Some(vec![Path::new(".").join(path).to_str()?.into()]);
+    }
+    let command = if cfg!(windows) { command.replace('\\', r"\\") } else { command.into() };
+    shlex::split(&command).filter(|words| !words.is_empty())
+}
+
+/// A side's place at one board. Its engine starts when first needed, and afresh after a fault.
+pub struct Seat<'a> {
+    side: &'a Side,
+    player: Option<Box<dyn Player>>,
+}
+
+impl<'a> Seat<'a> {
+    pub fn new(side: &'a Side) -> Self {
+        Self { side, player: None }
+    }
+
+    pub fn player(&mut self) -> Result<&mut dyn Player, Fault> {
+        let player = self.player.take().map_or_else(|| self.side.start(), Ok)?;
+        Ok(self.player.insert(player).as_mut())
+    }
+
+    pub fn dismiss(&mut self) {
+        self.player = None;
+    }
+}

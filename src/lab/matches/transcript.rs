@@ -1,0 +1,66 @@
+//! A finished game as PGN.
+
+use std::fmt::Write;
+
+use jiff::Timestamp;
+
+use super::player::Reply;
+use super::referee::{Ending, Limit};
+use super::{Finished, Match};
+use crate::chess::{Color, color_name};
+use crate::formats::pgn::{Record, Tags};
+
+impl Match {
+    pub(super) fn transcript(&self, finished: &Finished) -> Record {
+        let played = &finished.played;
+        let mut comments = vec![String::new()];
+        comments.resize(1 + played.opening_plies(), "book".into());
+        comments.extend(played.replies.iter().map(remark));
+        if let Some(last) = comments.last_mut() {
+            let separator = if last.is_empty() { "" } else { ", " };
+            *last = format!("{last}{separator}{}", played.ending);
+        }
+        Record { tags: self.tags(finished), game: played.game.clone(), comments }
+    }
+
+    fn tags(&self, &Finished { number, ref played }: &Finished) -> Tags {
+        let mut tags = Tags::default();
+        tags.push("Event", format!("Match at {}", self.rules.limit));
+        tags.push("Site", "?");
+        tags.push("Date", Timestamp::now().strftime("%Y.%m.%d").to_string());
+        tags.push("Round", format!("{}.{}", number / 2 + 1, number % 2 + 1));
+        for color in Color::ALL {
+            tags.push(color_name(color), self.name_of(color, number));
+        }
+        let result = played.ending.winner().map_or("1/2-1/2", |won| ["1-0", "0-1"][won as usize]);
+        tags.push("Result", result);
+        match self.rules.limit {
+            Limit::Nodes { .. } => tags.push("TimeControl", "-"),
+            Limit::Time { control, .. } => tags.push("TimeControl", control.to_string()),
+        }
+        tags.push("Termination", termination(&played.ending));
+        tags
+    }
+}
+
+fn termination(ending: &Ending) -> &'static str {
+    match (ending, ending.fault()) {
+        (_, Some((_, fault))) => fault.termination(),
+        (Ending::Board(_), _) => "normal",
+        _ => "adjudication",
+    }
+}
+
+/// `+0.31/9 0.012s n=10000 p=512`, which starts as other match runners' comments do.
+fn remark(Reply { elapsed, thought, .. }: &Reply) -> String {
+    let depth = thought.depth.unwrap_or(0);
+    let score = thought.score.map_or(String::new(), |score| format!("{score}/{depth} "));
+    let mut remark = format!("{score}{:.3}s", elapsed.as_secs_f64());
+    for (label, count) in [('n', thought.nodes), ('p', thought.probes)] {
+        if let Some(count) = count {
+            // Writing to a string cannot fail.
+            let _ = write!(remark, " {label}={count}");
+        }
+    }
+    remark
+}
