@@ -2,69 +2,31 @@
 //!
 //! Every move starts with an upper bound on its key that costs almost nothing. The move with the
 //! greatest bound is examined a little further, which lowers its bound, until one is known to stand
-//! above all the other bounds. Most moves never get far.
+//! above all the other bounds. Most moves never get far. Mating replies are rare and dear to find,
+//! so they are sought last, as a move is about to be handed out.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::plain::{Impact, StaticVector, text_order};
 use super::replies::{self, Suspects};
-use crate::chess::{Checks, MAX_MOVES, Move};
+use super::standing::Standing;
+use crate::chess::{Checks, MAX_MOVES, Move, Position};
 use crate::ordering::{History, Node, Picker};
 use crate::work::{Halt, Meter};
 
-/// How much of a move's key is known. Among equal bounds the least known sorts highest, so that a
-/// move comes out on top only when nothing could still pass it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Known {
-    /// All of it.
-    Everything(Impact, Reverse<[u8; 5]>),
-    /// The worst reply's vector.
-    WorstReply,
-    /// No reply ends the game, and the best for the opponent wins this much.
-    Material(i8),
-    /// No reply wins more than this, but one may mate.
-    Captures(i8),
-    /// Some reply may stalemate, so there is no short cut.
-    NeedsAllReplies,
-    Nothing,
-}
-
-#[derive(Clone, Copy)]
 struct Candidate {
-    /// The worst reply's vector is no greater than this.
-    bound: StaticVector,
-    known: Known,
     mv: Move,
-}
-
-impl Ord for Candidate {
-    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
-        (self.bound, self.known).cmp(&(other.bound, other.known))
-    }
-}
-
-impl PartialOrd for Candidate {
-    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for Candidate {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl Eq for Candidate {}
-
-/// The greatest vector with these first two coordinates.
-fn at_most(terminal: i32, material: i32) -> StaticVector {
-    StaticVector { terminal, material, pressure: i32::MAX, control: 0, mobility: 0 }
+    /// Once the move has been looked at, the position after it and the replies that can be the
+    /// worst. While those are `Suspects::Gaining`, its material is exact unless a reply mates.
+    examined: Option<(Position, Suspects)>,
 }
 
 pub struct LazyC5 {
-    candidates: BinaryHeap<Candidate>,
+    candidates: Vec<Candidate>,
+    standings: BinaryHeap<Standing>,
+    /// The moves that share the greatest worst reply, by the rest of the key, best last.
+    tied: Vec<(Impact, Reverse<[u8; 5]>, usize)>,
     started: bool,
     left_out: Option<Move>,
     /// While the first move is sought, the best worst reply so far. A rival drops out of that race
@@ -77,7 +39,9 @@ pub struct LazyC5 {
 impl Default for LazyC5 {
     fn default() -> Self {
         Self {
-            candidates: BinaryHeap::with_capacity(MAX_MOVES),
+            candidates: Vec::with_capacity(MAX_MOVES),
+            standings: BinaryHeap::with_capacity(MAX_MOVES),
+            tied: Vec::with_capacity(MAX_MOVES),
             started: false,
             left_out: None,
             leader: None,
@@ -88,10 +52,6 @@ impl Default for LazyC5 {
 }
 
 impl Picker for LazyC5 {
-    fn reason(&self, node: &Node, mv: Move) -> String {
-        format!("key {:?}", super::C5Key::of_legal(node.position, mv).coordinates())
-    }
-
     fn reset(&mut self) {
         self.reset_without(None);
     }
@@ -99,12 +59,18 @@ impl Picker for LazyC5 {
     fn next(&mut self, node: &Node, _: &History, meter: &mut Meter) -> Result<Option<Move>, Halt> {
         self.next_best(node, meter)
     }
+
+    fn reason(&self, node: &Node, mv: Move) -> String {
+        format!("key {:?}", super::C5Key::of_legal(node.position, mv).coordinates())
+    }
 }
 
 impl LazyC5 {
     /// Prepares for a new node, at which `left_out` is not to be ranked.
     pub fn reset_without(&mut self, left_out: Option<Move>) {
         self.candidates.clear();
+        self.standings.clear();
+        self.tied.clear();
         (self.started, self.left_out) = (false, left_out);
         (self.racing, self.leader, self.last_worst_reply) = (true, None, None);
     }
@@ -113,19 +79,22 @@ impl LazyC5 {
         if !std::mem::replace(&mut self.started, true) {
             self.enter_candidates(node);
         }
-        while let Some(mut top) = self.candidates.pop() {
-            loop {
-                let rival = self.candidates.peek();
-                if rival.is_none_or(|rival| top.is_surely_above(rival)) {
-                    // A node that wants a second move usually wants them all.
-                    (self.racing, self.leader) = (false, None);
-                    return Ok(Some(top.mv));
-                }
-                if rival.is_some_and(|rival| *rival > top) {
-                    break self.candidates.push(top);
-                }
-                (top.bound, top.known) = self.examine(top, node, meter)?;
+        while let Some(index) = self.best_unless_mated(node, meter)? {
+            self.leader = None;
+            let is_last = self.standings.is_empty() && self.tied.is_empty();
+            let candidate = &mut self.candidates[index];
+            if let Some((next, suspects @ Suspects::Gaining(_))) = &mut candidate.examined
+                && !is_last
+                && replies::any_mates(next, meter)?
+            {
+                *suspects = Suspects::All;
+                let mated = StaticVector { terminal: -1, ..StaticVector::default() };
+                self.standings.push(Standing::settled(index, mated));
+                continue;
             }
+            // A node that wants a second move usually wants them all.
+            self.racing = false;
+            return Ok(Some(candidate.mv));
         }
         Ok(None)
     }
@@ -137,66 +106,96 @@ impl LazyC5 {
             if Some(mv) != self.left_out {
                 // A check may mate, and a stalemate would wipe out a deficit.
                 let may_mate = checks.gives_check(piece, mv) as i32;
-                let bound = at_most(may_mate, (material + position.gain(mv)).max(0));
-                self.candidates.push(Candidate { bound, known: Known::Nothing, mv });
+                let most = (material + position.gain(mv)).max(0);
+                self.standings.push(Standing::at_most(self.candidates.len(), may_mate, most));
+                self.candidates.push(Candidate { mv, examined: None });
             }
         });
     }
 
-    /// Takes one more step towards the candidate's key.
+    /// Takes out the candidate that comes first, provided that no reply mates it.
+    fn best_unless_mated(&mut self, node: &Node, meter: &mut Meter) -> Result<Option<usize>, Halt> {
+        if let Some((.., index)) = self.tied.pop() {
+            return Ok(Some(index));
+        }
+        let Some(mut top) = self.standings.pop() else { return Ok(None) };
+        while self.standings.peek().is_some_and(|&rival| !self.is_surely_above(top, rival)) {
+            if top.is_settled() {
+                self.break_tie(top, node);
+                return self.best_unless_mated(node, meter);
+            }
+            top = self.examine(top.index(), node.position, meter)?;
+            if let Some(mut rival) = self.standings.peek_mut().filter(|rival| **rival > top) {
+                std::mem::swap(&mut *rival, &mut top);
+            }
+        }
+        Ok(Some(top.index()))
+    }
+
+    fn is_surely_above(&self, top: Standing, rival: Standing) -> bool {
+        if top.is_settled() {
+            return top.has_greater_bound_than(rival);
+        }
+        top.has_more_material_than(rival)
+            && matches!(self.candidates[top.index()].examined, Some((_, Suspects::Gaining(_))))
+    }
+
+    /// Ranks `top` and the moves with the same worst reply by the other nine coordinates.
+    fn break_tie(&mut self, top: Standing, node: &Node) {
+        let next_equal = |_: &Standing| {
+            self.standings.peek().filter(|&&rival| !top.has_greater_bound_than(rival))?;
+            self.standings.pop()
+        };
+        for index in std::iter::successors(Some(top), next_equal).map(Standing::index) {
+            let mv = self.candidates[index].mv;
+            let impact = Impact::new(node.position, node.field.get(), mv);
+            self.tied.push((impact, Reverse(text_order(node.position, mv)), index));
+        }
+        self.tied.sort_unstable();
+    }
+
+    /// Takes one more step towards a candidate's key: its material first, then its worst reply.
     fn examine(
         &mut self,
-        Candidate { bound, known, mv }: Candidate,
-        node: &Node,
+        index: usize,
+        position: &Position,
         meter: &mut Meter,
-    ) -> Result<(StaticVector, Known), Halt> {
-        let (position, mover) = (node.position, node.position.turn());
-        let next = position.after(mv);
-        let suspects = match known {
-            Known::Nothing => {
-                meter.probe()?;
-                return Ok(match replies::greatest_gain(&next, meter)? {
-                    None => (StaticVector::new(&next, mover), Known::WorstReply),
-                    Some(gain) if replies::cannot_be_stalemated(&next, mover) => {
-                        (at_most(0, next.material(mover) - gain), Known::Captures(gain as i8))
-                    }
-                    Some(_) => (at_most(0, bound.material), Known::NeedsAllReplies),
-                });
-            }
-            Known::Captures(_) if replies::any_mates(&next, meter)? => {
-                return Ok((
-                    StaticVector { terminal: -1, ..Default::default() },
-                    Known::WorstReply,
-                ));
-            }
-            Known::Captures(gain) => return Ok((bound, Known::Material(gain))),
-            Known::Material(gain) => Suspects::Gaining(gain.into()),
-            Known::NeedsAllReplies => Suspects::All,
-            Known::WorstReply | Known::Everything(..) => {
-                let impact = Impact::new(position, node.field.get(), mv);
-                return Ok((bound, Known::Everything(impact, Reverse(text_order(position, mv)))));
-            }
+    ) -> Result<Standing, Halt> {
+        let candidate = &mut self.candidates[index];
+        let (next, suspects) = match &candidate.examined {
+            Some((next, suspects)) => (next, *suspects),
+            None => return candidate.weigh_material(index, position, meter),
         };
-        let worst = replies::worst(&next, suspects, self.leader, self.last_worst_reply, meter)?;
-        let vector = worst.map_or(bound, |(vector, _)| vector);
+        let worst = replies::worst(next, suspects, self.leader, self.last_worst_reply, meter)?;
         self.last_worst_reply = worst.map(|(_, reply)| reply);
+        let vector = worst.map_or_else(|| StaticVector::new(next, position.turn()), |(v, _)| v);
         if Some(vector) < self.leader {
-            return Ok((vector, known));
+            return Ok(Standing::open(index, vector));
         }
         self.leader = self.racing.then_some(vector);
-        Ok((vector, Known::WorstReply))
+        Ok(Standing::settled(index, vector))
     }
 }
 
 impl Candidate {
-    fn is_surely_above(&self, rival: &Self) -> bool {
-        match self.known {
-            Known::Everything(..) => self > rival,
-            Known::WorstReply => self.bound > rival.bound,
-            Known::Material(_) => {
-                (0, self.bound.material) > (rival.bound.terminal, rival.bound.material)
-            }
-            _ => false,
-        }
+    fn weigh_material(
+        &mut self,
+        index: usize,
+        position: &Position,
+        meter: &mut Meter,
+    ) -> Result<Standing, Halt> {
+        meter.probe()?;
+        let (mover, next) = (position.turn(), position.after(self.mv));
+        let Some(gain) = replies::greatest_gain(&next, meter)? else {
+            return Ok(Standing::settled(index, StaticVector::new(&next, mover)));
+        };
+        let material = next.material(mover) - gain;
+        let (most, suspects) = if replies::cannot_be_stalemated(&next, mover) {
+            (material, Suspects::Gaining(gain))
+        } else {
+            (material.max(0), Suspects::All)
+        };
+        self.examined = Some((next, suspects));
+        Ok(Standing::at_most(index, 0, most))
     }
 }

@@ -7,6 +7,7 @@ mod coordinates;
 mod lazy;
 mod plain;
 mod replies;
+mod standing;
 
 pub use coordinates::{COORDINATES, Coordinate};
 pub use lazy::LazyC5;
