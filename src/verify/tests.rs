@@ -131,3 +131,15 @@ fn reading_stops_at_the_size_limit() {
     assert_eq!(words.next().unwrap(), b"one");
     assert_eq!(words.next().unwrap_err().to_string(), "line 2: the file passes the size limit");
 }
+
+#[test]
+fn the_engine_s_field_reports_pass_under_both_ray_rules() {
+    use crate::field::{FieldReport, Rays};
+
+    for_random_positions(200, |position| {
+        for rays in [Rays::Geometric, Rays::Battery] {
+            let report = serde_json::to_vec(&FieldReport::new(position, rays)).unwrap();
+            super::verify(report.as_slice()).unwrap();
+        }
+    });
+}
