@@ -1,0 +1,11 @@
+//! The engine as a GUI sees it. No test depends on how fast the machine is.
+
+mod clock;
+#[path = "../common/mod.rs"]
+mod common;
+mod console;
+mod control;
+mod input;
+mod limits;
+mod lines;
+mod session;
