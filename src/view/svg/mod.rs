@@ -10,7 +10,7 @@ mod squares;
 
 use maud::{Markup, html};
 
-use crate::chess::{BitBoard, File, Rank, Square};
+use crate::chess::{File, Rank, Square};
 use crate::field::{FieldReport, SquareReport, State};
 use geometry::{BOARD, Point, SQUARE};
 
@@ -46,6 +46,10 @@ impl Style {
     fn shows(&self, layer: Layer) -> bool {
         self.layers.contains(&layer)
     }
+
+    fn marks_contested(&self, square: &SquareReport) -> bool {
+        self.shows(Layer::Contested) && square.state() == State::Contested
+    }
 }
 
 /// A complete SVG document.
@@ -60,17 +64,14 @@ pub fn board(report: &FieldReport, style: &Style) -> String {
             font-family="system-ui, 'Segoe UI', Helvetica, Arial, sans-serif" {
             title { "The field of " (position) " under " (report.rays) " rays" }
             (pieces::definitions())
-            (canvas.chequers())
             (canvas.coordinates())
+            (canvas.layer("squares", |at, it| Some(squares::fill(squares::shade(at, it, style)))))
             @if style.shows(Layer::Control) {
-                (canvas.layer("control", |at, it| {
-                    (it.load() > 0).then(|| squares::control(at, it))
-                }))
+                (canvas.layer("control", |_, it| (it.load() > 0).then(|| squares::control(it))))
             }
             @if style.shows(Layer::Contested) {
-                @let alone = !style.shows(Layer::Control);
-                (canvas.layer("contested", |at, it| {
-                    (it.state() == State::Contested).then(|| squares::contested(at, it, alone))
+                (canvas.layer("contested", |_, it| {
+                    style.marks_contested(it).then(|| squares::contested(it))
                 }))
             }
             (canvas.mark("check", checked, &squares::check(!position.turn())))
@@ -79,6 +80,10 @@ pub fn board(report: &FieldReport, style: &Style) -> String {
             @if style.shows(Layer::Rays) || style.shows(Layer::SelectedRays) {
                 g data-layer="rays" { (arrows::draw(report, style)) }
             }
+            (canvas.layer("counts", |at, it| {
+                let is_counted = style.shows(Layer::Control) || style.marks_contested(it);
+                is_counted.then(|| squares::counts(it, squares::shade(at, it, style)))
+            }))
             @if style.shows(Layer::Hanging) {
                 (canvas.layer("hanging", |_, it| it.is_hanging().then(squares::hanging)))
             }
@@ -120,19 +125,6 @@ impl Canvas<'_> {
 
     fn mark(&self, name: &str, marked: Option<Square>, drawing: &Markup) -> Markup {
         self.layer(name, |square, _| (marked == Some(square)).then(|| drawing.clone()))
-    }
-
-    fn chequers(&self) -> Markup {
-        let [light, dark] = palette::PLAIN;
-        html! {
-            rect width=(BOARD) height=(BOARD) fill=(light) {}
-            path fill=(dark) d={
-                @for square in BitBoard::DARK_SQUARES {
-                    "M" (Point::corner(square, self.flip))
-                    "h" (SQUARE) "v" (SQUARE) "h" (-SQUARE) "z"
-                }
-            } {}
-        }
     }
 
     fn coordinates(&self) -> Markup {

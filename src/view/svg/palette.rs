@@ -12,16 +12,16 @@ pub const CONTESTED: Shades = ["#fdedc9", "#d8bd89"];
 /// By colour, for a net control of 1, 2, 3, and 4 or more.
 pub const TINTS: [[Shades; 4]; Color::NUM] = [
     [
-        ["#dbecfc", "#a7bdd4"],
-        ["#cbe6ff", "#94b6d8"],
-        ["#bae0ff", "#7fafdd"],
-        ["#a9d9ff", "#6aa8e1"],
+        ["#e1edfa", "#b2c1d3"],
+        ["#d4e6fc", "#a3bbd6"],
+        ["#c6e0fe", "#94b5da"],
+        ["#b9daff", "#85aedd"],
     ],
     [
-        ["#fce3e0", "#d3b1ad"],
-        ["#ffd7d2", "#d7a49d"],
-        ["#ffccc4", "#da968e"],
-        ["#ffc0b7", "#dd887e"],
+        ["#fae6e3", "#d2b9b4"],
+        ["#fcdcd6", "#d5aea7"],
+        ["#fdd2ca", "#d7a39a"],
+        ["#fec8be", "#d9988c"],
     ],
 ];
 pub const AMBER: &str = "#d98a00";

@@ -3,40 +3,47 @@
 use maud::{Markup, html};
 
 use super::geometry::{SQUARE, rounded};
-use super::palette::{AMBER, CONTESTED, INK, PAPER, Shades, TINTS, force, force_ink};
+use super::palette::{AMBER, CONTESTED, INK, PAPER, PLAIN, TINTS, force, force_ink};
+use super::{Layer, Style};
 use crate::chess::{BitBoard, Color, Square};
 use crate::field::SquareReport;
 
-const BAR_INSET: f32 = 5.0;
+const BAR_INSET: f32 = 6.0;
 const BAR_WIDTH: f32 = SQUARE - 2.0 * BAR_INSET;
 const BAR_BOTTOM: f32 = SQUARE - 4.0;
 const THIN_BAR: f32 = 2.0;
 const THICK_BAR: f32 = 4.5;
 const COUNT_BASELINE: f32 = SQUARE - 12.0;
 
-/// A tint for net control, both counts, and a thin bar.
-pub fn control(at: Square, square: &SquareReport) -> Markup {
-    let leader = if square.net() > 0 { Color::White } else { Color::Black };
-    let tints = TINTS[leader as usize];
-    let step = (square.net().unsigned_abs() as usize).min(tints.len()).checked_sub(1);
-    html! {
-        @if let Some(step) = step { (fill(at, tints[step])) }
-        g opacity="0.45" { (bar(square, THIN_BAR)) }
-        (counts(square))
-    }
+/// The colour of a square under the layers of `style`.
+pub fn shade(at: Square, square: &SquareReport, style: &Style) -> &'static str {
+    let lead = square.net().unsigned_abs() as usize;
+    let shades = if style.shows(Layer::Control) {
+        let tints = TINTS[if square.net() > 0 { Color::White } else { Color::Black } as usize];
+        lead.min(tints.len()).checked_sub(1).map_or(PLAIN, |step| tints[step])
+    } else if style.marks_contested(square) {
+        CONTESTED
+    } else {
+        PLAIN
+    };
+    shades[BitBoard::DARK_SQUARES.has(at) as usize]
 }
 
-/// An amber border and the tug of war. Without the control layer under it, it brings its own wash
-/// and counts.
-pub fn contested(at: Square, square: &SquareReport, alone: bool) -> Markup {
+pub fn fill(shade: &str) -> Markup {
+    html! { rect width=(SQUARE) height=(SQUARE) fill=(shade) shape-rendering="crispEdges" {} }
+}
+
+/// A thin bar, split in proportion to the two forces.
+pub fn control(square: &SquareReport) -> Markup {
+    html! { g opacity="0.45" { (bar(square, THIN_BAR)) } }
+}
+
+/// An amber border and the tug of war.
+pub fn contested(square: &SquareReport) -> Markup {
     const INSET: f32 = 1.75;
     let side = SQUARE - 2.0 * INSET;
     let knot = BAR_INSET + white_share(square);
     html! {
-        @if alone {
-            (fill(at, CONTESTED))
-            (counts(square))
-        }
         // A pale line under the amber one sets it off from a dark square.
         @for (ink, width, opacity) in [(PAPER, 3.5, 0.6), (AMBER, 1.5, 1.0)] {
             rect x=(INSET) y=(INSET) width=(side) height=(side) fill="none" stroke=(ink)
@@ -75,18 +82,15 @@ pub fn check(by: Color) -> Markup {
     }
 }
 
-fn fill(at: Square, shades: Shades) -> Markup {
-    let shade = shades[BitBoard::DARK_SQUARES.has(at) as usize];
-    html! { rect width=(SQUARE) height=(SQUARE) fill=(shade) {} }
-}
-
-/// White's count on the left and Black's on the right, so that place tells them apart too.
-fn counts(square: &SquareReport) -> Markup {
+/// White's count on the left and Black's on the right, so that place tells them apart too. An edge
+/// in the square's own `shade` shows only where an arrow passes underneath.
+pub fn counts(square: &SquareReport, shade: &str) -> Markup {
     let corners = [(Color::White, BAR_INSET, "start"), (Color::Black, SQUARE - BAR_INSET, "end")];
     html! {
         @for (color, x, anchor) in corners {
             @if square.count(color) > 0 {
-                text x=(x) y=(COUNT_BASELINE) text-anchor=(anchor) fill=(force_ink(color)) {
+                text x=(x) y=(COUNT_BASELINE) text-anchor=(anchor) fill=(force_ink(color))
+                    stroke=(shade) stroke-width="5" stroke-linejoin="round" paint-order="stroke" {
                     (square.count(color))
                 }
             }

@@ -1,0 +1,100 @@
+// Live analysis, which follows the board until it is switched off.
+
+import * as api from "./api.js";
+import { mark, previewFrom } from "./board.js";
+import { button, byId, fillList, html, onClick } from "./dom.js";
+import { report } from "./notice.js";
+import { play } from "./play.js";
+import { showScores } from "./ranking.js";
+import { shown, watchPart } from "./store.js";
+
+const LIMIT = `${api.setup.analysisSeconds} s`;
+const ENDINGS = { time: `${LIMIT} limit`, stopped: "stopped", complete: "complete" };
+const compact = new Intl.NumberFormat("en", { notation: "compact" });
+
+/** @type {AbortController | null} Set while the engine is switched on. */
+let search = null;
+
+/** @type {Analysis | null} The latest report on the position shown. */
+let latest = null;
+
+/** @param {string} uci */
+const rankOf = (uci) => shown.view.moves.findIndex((move) => move.uci === uci);
+
+/** @param {Analysis["lines"][number]} line */
+function row({ score, uci, text }) {
+  const element = button(
+    { class: "row", title: text },
+    () => play(uci),
+    html("b", {}, score),
+    html("span", { class: "clipped" }, text),
+    html("small", {}, `rank ${rankOf(uci) + 1}`),
+  );
+  return previewFrom(element, shown.view.moves[rankOf(uci)]);
+}
+
+/** @param {string | undefined} best */
+function verdict(best) {
+  const { moves } = shown.view;
+  if (moves.length === 0) return "There is no move to search.";
+  if (!best) return `Searches for up to ${LIMIT} a position. Scores are from White's side.`;
+  const rank = rankOf(best);
+  if (rank === 0) return `The engine and the ordering agree on ${moves[0].san}.`;
+  return `The engine prefers ${moves[rank].san} to the ordering's ${moves[0].san}.`;
+}
+
+function status() {
+  if (!latest) return "";
+  const last = latest.ended ? ENDINGS[latest.ended] : `${compact.format(latest.nodes)} nodes`;
+  return `Depth ${latest.depth} · ${last}`;
+}
+
+function draw() {
+  const lines = latest?.lines ?? [];
+  const best = lines.at(0)?.uci;
+  byId("analyse").textContent = search ? "Stop" : "Analyse";
+  byId("engine-status").textContent = status();
+  byId("verdict").textContent = verdict(best);
+  byId("engine-lines").classList.toggle("running", search !== null);
+  fillList(byId("engine-lines"), lines.map(row));
+  showScores(lines);
+  mark({ best: search && best ? shown.view.moves[rankOf(best)] : null });
+}
+
+async function start() {
+  search?.abort();
+  search = new AbortController();
+  const { signal } = search;
+  latest = null;
+  draw();
+  if (shown.view.moves.length === 0) return;
+  try {
+    await api.analyse(shown.settings, signal, (analysis) => {
+      latest = analysis;
+      draw();
+    });
+  } catch (problem) {
+    if (signal.aborted) return;
+    stop();
+    report(problem);
+  }
+}
+
+function stop() {
+  search?.abort();
+  search = null;
+  if (latest) latest.ended ??= "stopped";
+  draw();
+}
+
+onClick("analyse", () => (search ? stop() : start()));
+
+watchPart(
+  ({ view }) => view.fen,
+  () => {
+    latest = null;
+    if (search) start();
+    else draw();
+  },
+);
+watchPart(({ settings }) => settings.ordering, draw);

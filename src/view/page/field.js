@@ -1,0 +1,74 @@
+// The field in figures: the whole board, and the selected square.
+
+import { byId, html } from "./dom.js";
+import { watch, watchPart } from "./store.js";
+
+/** @type {Record<SquareState, string>} */
+const NAMES = { white: "White", black: "Black", contested: "Contested", neutral: "Neutral" };
+
+/** @param {Record<string, string | number>} values */
+function figures(values) {
+  return Object.entries(values).map(([name, value]) =>
+    html("div", {}, html("dt", {}, name), html("dd", {}, value)),
+  );
+}
+
+/** @param {View} view */
+function drawSummary({ shares, tension, hanging }) {
+  /** @type {SquareState[]} Contested squares lie between the two sides. */
+  const barOrder = ["white", "contested", "black", "neutral"];
+  const segments = barOrder.filter((state) => shares[state] > 0).map((state) => {
+    const segment = html("div", { "data-side": state, title: `${NAMES[state]} ${shares[state]}` });
+    segment.style.flex = `${shares[state]}`;
+    return segment;
+  });
+  byId("distribution").replaceChildren(...segments);
+  const entry = (/** @type {SquareState} */ state) =>
+    html("li", { "data-side": state }, NAMES[state], " ", html("b", {}, shares[state]));
+  byId("shares").replaceChildren(...barOrder.map(entry));
+  byId("totals").replaceChildren(...figures({ "Total tension": tension, "En prise": hanging }));
+}
+
+/**
+ * @param {SquareView} square
+ * @param {Side} side
+ */
+function bearers(square, side) {
+  const verb = square.color === side ? "guards" : square.color ? "attacks" : "covers";
+  const items = square[side].map(({ from, piece, battery }) =>
+    html("li", {}, `${piece} ${from} `, html("small", {}, battery ? "battery" : "direct")),
+  );
+  const title = items.length > 0 ? `${NAMES[side]} ${verb}` : NAMES[side];
+  const list = items.length > 0 ? html("ul", {}, ...items) : html("small", {}, "Nothing");
+  return html("div", { "data-side": side }, html("b", {}, title), list);
+}
+
+/** @param {SquareView | undefined} square */
+function inspection(square) {
+  if (!square) {
+    const hint = "Select a square to see who bears on it, and how.";
+    return [
+      html("div", { class: "heading" }, html("h2", {}, "Square")),
+      html("p", { class: "muted" }, hint),
+    ];
+  }
+  const { name, color, piece, white, black, tension, net, load, fragility } = square;
+  const title = html("h2", {}, name, piece && html("small", {}, ` ${color} ${piece}`));
+  const balance = html("span", {}, `${white.length} against ${black.length}`);
+  const signed = net > 0 ? `+${net}` : `${net}`.replace("-", "−");
+  const values = { Tension: tension, Net: signed, Load: load, Fragility: fragility };
+  return [
+    html("div", { class: "heading" }, title, balance),
+    html("dl", { class: "figures" }, ...figures(values)),
+    html("div", { class: "sides" }, bearers(square, "white"), bearers(square, "black")),
+  ];
+}
+
+/** @param {import("./store.js").Shown} shown */
+const selected = ({ settings, view }) => view.squares.find(({ name }) => name === settings.select);
+
+watch(({ view }) => drawSummary(view));
+watchPart(
+  (shown) => selected(shown) ?? null,
+  (shown) => byId("inspector").replaceChildren(...inspection(selected(shown))),
+);

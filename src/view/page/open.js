@@ -1,0 +1,96 @@
+// Every way in for a FEN or a PGN: the dialog, the FEN box, a paste, a drop, the command line.
+
+import * as api from "./api.js";
+import { byId, onClick, takesText, typed } from "./dom.js";
+import { dismiss, report } from "./notice.js";
+import { listGames, showGames } from "./picker.js";
+import { load } from "./play.js";
+import { watchPart } from "./store.js";
+
+const dialog = typed("open-dialog", HTMLDialogElement);
+const pasted = typed("pasted", HTMLTextAreaElement);
+const chooser = typed("file", HTMLInputElement);
+const fenBox = typed("fen", HTMLInputElement);
+
+/** @param {string} text */
+const fromText = (text) => new File([text], "Pasted games");
+
+/** @param {GameRecord} game */
+async function loadGame(game) {
+  if (!(await load(game))) return false;
+  for (const open of document.querySelectorAll("dialog")) open.close();
+  if (game.notes.length > 0) report(game.notes.join("; "));
+  return true;
+}
+
+/**
+ * Loads the position or game in `file`, or lists its games if it has several.
+ * @param {File} file
+ * @param {{ index?: number, listOnly?: boolean }} options
+ * @returns {Promise<boolean>} whether it could be read
+ */
+async function open(file, { index, listOnly } = {}) {
+  try {
+    const opened = await api.open(file, index);
+    if ("game" in opened) return listOnly || (await loadGame(opened.game));
+    // A copy still reads after the file on disk has changed, as a running match's does.
+    const copy = new File([await file.arrayBuffer()], file.name);
+    listGames(file.name, opened.games, (picked) => open(copy, { index: picked }));
+    dialog.close();
+    if (!listOnly) showGames();
+    return true;
+  } catch (problem) {
+    report(problem);
+    return false;
+  }
+}
+
+/**
+ * Opens the file given to `tension serve`.
+ * @param {boolean} keepBoard whether a bookmark has already set the position
+ */
+export async function openServedFile(keepBoard) {
+  if (api.setup.file === null) return;
+  await open(new File([await api.servedFile()], api.setup.file), { listOnly: keepBoard });
+}
+
+byId("upload-limit").textContent = `Files up to ${api.uploadLimit}`;
+onClick("new", () => load(null));
+onClick("open", () => {
+  dismiss();
+  dialog.showModal();
+  pasted.select();
+});
+onClick("load", () => open(fromText(pasted.value)));
+onClick("choose-file", () => chooser.click());
+
+chooser.addEventListener("change", async () => {
+  const file = chooser.files?.[0];
+  if (file) await open(file);
+  // Otherwise choosing the same file again would be no change.
+  chooser.value = "";
+});
+
+watchPart(
+  ({ view }) => view.fen,
+  ({ view }) => (fenBox.value = view.fen),
+);
+byId("fen-form").addEventListener("submit", async (event) => {
+  event.preventDefault();
+  if (await open(fromText(fenBox.value))) fenBox.blur();
+});
+
+/** @param {DataTransfer | null} transfer */
+function receive(transfer) {
+  if (transfer) open(transfer.files[0] ?? fromText(transfer.getData("text/plain")));
+}
+
+document.addEventListener("paste", (event) => {
+  if (!takesText(event.target)) receive(event.clipboardData);
+});
+document.addEventListener("dragover", (event) => event.preventDefault());
+document.addEventListener("drop", (event) => {
+  if (takesText(event.target) && !event.dataTransfer?.files.length) return;
+  event.preventDefault();
+  receive(event.dataTransfer);
+});

@@ -1,0 +1,107 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { FIXTURE, START, scenario, serve } from "./harness.js";
+
+const GAMES = fileURLToPath(new URL("games.pgn", import.meta.url));
+const REFERENCE = process.env.TENSION_REFERENCE;
+
+scenario("a game is picked, stepped through, left and returned to", async (viewer, page) => {
+  await viewer.visit();
+  await viewer.openFile(GAMES);
+  await viewer.pickGame(0);
+  assert.equal(await viewer.text("#tags"), "White – Black 1-0 Scholar's mate · 2024");
+  await viewer.press("ArrowRight");
+  assert.equal(await viewer.text("#comment"), "");
+  await viewer.press("End");
+  assert.equal(await viewer.text("#status"), "White mates");
+  await viewer.press("ArrowLeft");
+  assert.equal(await viewer.fen(), FIXTURE);
+  assert.equal(await viewer.text("#comment"), "f7 has one guard.");
+  await viewer.click("h5", "h4");
+  assert.match(await viewer.text("#line"), /4\. Qh4$/);
+  await page.click("#return");
+  assert.match(await viewer.text("#line"), /4\. Qxf7#$/);
+  assert.equal(await viewer.fen(), FIXTURE);
+});
+
+scenario("a click on the chart goes to that move", async (viewer, page) => {
+  await viewer.visit({ moves: "e2e4,e7e5,f1c4,b8c6,d1h5,g8f6,h5f7", rays: "geometric" });
+  assert.equal(await viewer.text("#chart-reading"), "28 after 4. Qxf7#");
+  const { width } = (await page.locator("#chart").boundingBox()) ?? assert.fail();
+  await page.click("#chart", { position: { x: width * 0.6, y: 20 } });
+  assert.equal(await viewer.fen(), FIXTURE);
+  assert.equal(await viewer.text("#chart-reading"), "16 after 3… Nf6");
+});
+
+scenario("markup in a tag or a comment shows as text", async (viewer) => {
+  await viewer.visit();
+  await viewer.openFile(GAMES);
+  await viewer.pickGame(1);
+  assert.match(await viewer.text("#tags"), /^<img src=x .*> – A &amp; B <script>throw/);
+  assert.equal(await viewer.text("#comment"), "<b>bold</b>");
+  assert.equal(await viewer.count("main img, dialog img, body script, #comment *"), 0);
+});
+
+scenario("a bad FEN or PGN shows its cause and keeps the position", async (viewer, page) => {
+  await viewer.visit({ fen: FIXTURE });
+  await viewer.paste("8/8/8/8/8/8/8/K7 w - -");
+  await viewer.sees("#open-dialog [role=alert]", /Bad FEN.*king/);
+  await viewer.paste("1. e4 e5\n2. Nf6");
+  await viewer.sees("#open-dialog [role=alert]", /line 2.*"Nf6" is not a legal move/);
+  await viewer.openFile(GAMES);
+  await page.click("#game-list li:nth-child(4) button");
+  await viewer.sees("#games-dialog [role=alert]", "Atomic");
+  assert.equal(await viewer.fen(), FIXTURE);
+  await viewer.press("Escape");
+  await page.fill("#fen", START);
+  await viewer.press("Enter");
+  await viewer.sees("#shares", "Contested 0");
+});
+
+scenario("the file on the command line opens, and a bookmark outranks it", async (viewer) => {
+  const server = await serve(GAMES);
+  try {
+    await viewer.visit({}, server.url);
+    await viewer.pickGame(0);
+    assert.match(await viewer.text("#line"), /Qxf7#$/);
+    await viewer.visit({ fen: FIXTURE }, server.url);
+    await viewer.sees("#games", "4 games");
+    assert.equal(await viewer.count("dialog[open]"), 0);
+    assert.equal(await viewer.fen(), FIXTURE);
+  } finally {
+    server.stop();
+  }
+});
+
+scenario("10,000 games are listed a page at a time, and filtered", async (viewer, page) => {
+  await viewer.visit();
+  const game = (/** @type {number} */ n) => `[Event "Round ${n + 1}."]\n\n1. c4 e5 *\n\n`;
+  const buffer = Buffer.from(Array.from({ length: 10_000 }, (_, n) => game(n)).join(""));
+  await page.setInputFiles("#file", { name: "many.pgn", mimeType: "text/plain", buffer });
+  await viewer.sees("#page-range", "1–100 of 10,000");
+  assert.equal(await viewer.count("#game-list li"), 100);
+  await page.click("#later-page");
+  await viewer.sees("#page-range", "101–200 of 10,000");
+  await page.fill("#filter", "round 9999.");
+  await viewer.pickGame(0);
+  assert.match(await viewer.text("#tags"), /Round 9999\./);
+});
+
+scenario(
+  "games from Lichess load",
+  async (viewer) => {
+    const path = join(REFERENCE ?? "", "data/games/lichess.pgn");
+    const games = readFileSync(path, "utf8").split(/^\[Event /m).slice(1);
+    await viewer.visit();
+    await viewer.openFile(path);
+    assert.equal(await viewer.count("#game-list li"), games.length);
+    await viewer.pickGame(0);
+    await viewer.press("End");
+    // Each move of these games has a clock.
+    assert.equal(await viewer.count("#line button"), games[0].split("%clk").length - 1);
+    assert.equal(await viewer.count("#line button:last-child[aria-current=true]"), 1);
+  },
+  { skip: !REFERENCE && "needs TENSION_REFERENCE" },
+);
