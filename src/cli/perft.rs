@@ -18,7 +18,7 @@ pub struct Perft {
 
 impl Perft {
     pub fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
-        let counts = chess::Perft::new(&self.fen.position()?, self.depth);
+        let counts = chess::Perft::new(&self.fen.position()?, self.depth, &|| false);
         for (text, leaves) in &counts.by_move {
             writeln!(out, "{text}: {leaves}")?;
         }

@@ -1,6 +1,6 @@
 //! Commands for a person at the console, beyond the protocol.
 
-use crate::chess::{File, Perft, Position, Rank, Square, color_name};
+use crate::chess::{File, Position, Rank, Square, color_name};
 use crate::eval::evaluate;
 use crate::field::{Field, FieldReport, Rays};
 use crate::lab::bench::{self, Bench};
@@ -105,11 +105,4 @@ fn diagram(position: &Position) -> String {
         rows.join("\n"),
         position.key()
     )
-}
-
-pub fn perft(position: &Position, depth: u32) -> String {
-    let Perft { by_move, total } = Perft::new(position, depth);
-    let rows: Vec<String> =
-        by_move.iter().map(|(text, leaves)| format!("{text}: {leaves}\n")).collect();
-    format!("{}\nNodes searched: {total}", rows.concat())
 }

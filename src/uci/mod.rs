@@ -8,6 +8,7 @@ mod console;
 mod go;
 mod input;
 mod output;
+mod perft;
 mod position;
 mod running;
 mod session;

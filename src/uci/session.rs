@@ -8,10 +8,11 @@ use crossbeam_channel::{Receiver, never, select};
 use rayon::ThreadPool;
 
 use super::command::{Command, option_assignment};
-use super::console::{self, NO_POSITION};
+use super::console::NO_POSITION;
 use super::go::Go;
-use super::input::{InputLine, MAX_LINE_BYTES};
+use super::input::{GRACE, InputLine, MAX_LINE_BYTES};
 use super::output::{CLEAR_HASH, Output};
+use super::perft;
 use super::position::read_game;
 use super::running::Running;
 use crate::chess::{Game, Variant};
@@ -19,11 +20,11 @@ use crate::search::{Engine, Settings, thread_pool};
 
 /// How long a search may be silent.
 const HEARTBEAT: Duration = Duration::from_secs(1);
-/// How long a limited search may go on after the input has ended.
-const GRACE: Duration = Duration::from_secs(60);
 
 pub struct Session<'a> {
     out: Output<'a>,
+    /// A command that was read during `go perft`.
+    waiting: Option<InputLine>,
     search_thread: ThreadPool,
     /// Lent to `running` while there is a search.
     engine: Option<Box<Engine>>,
@@ -41,6 +42,7 @@ impl<'a> Session<'a> {
     pub fn new(out: &'a mut dyn Write) -> anyhow::Result<Self> {
         Ok(Self {
             out: Output(out),
+            waiting: None,
             search_thread: thread_pool(1)?,
             engine: Some(Box::new(Engine::new(Settings::default())?)),
             running: None,
@@ -59,7 +61,7 @@ impl<'a> Session<'a> {
     /// Waits for a command or for news of the search, and acts on it.
     fn step(&mut self, input: &Receiver<InputLine>) -> io::Result<ControlFlow<()>> {
         let received = match &mut self.running {
-            None => Some(input.recv()),
+            None => Some(self.waiting.take().map_or_else(|| input.recv(), Ok)),
             Some(running) => select! {
                 recv(input) -> line => Some(line),
                 recv(running.events) -> event => {
@@ -70,7 +72,7 @@ impl<'a> Session<'a> {
             },
         };
         let flow = match received {
-            Some(Ok(line)) => self.obey(&line)?,
+            Some(Ok(line)) => self.obey(&line, input)?,
             Some(Err(_)) => self.let_search_finish().map(ControlFlow::Break)?,
             None => ControlFlow::Continue(()),
         };
@@ -89,7 +91,11 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    fn obey(&mut self, line: &InputLine) -> io::Result<ControlFlow<()>> {
+    fn obey(
+        &mut self,
+        line: &InputLine,
+        input: &Receiver<InputLine>,
+    ) -> io::Result<ControlFlow<()>> {
         log::debug!("< {}", line.text.trim_end());
         let Some((command, words)) = Command::find(&line.text) else {
             if io::stdin().is_terminal() && !line.text.trim().is_empty() {
@@ -109,7 +115,7 @@ impl<'a> Session<'a> {
             Command::SetOption => self.set_option(&words)?,
             Command::NewGame => self.clear()?,
             Command::Position => self.set_position(words.join(" "))?,
-            Command::Go => self.go(&words)?,
+            Command::Go => self.go(&words, input)?,
             Command::Stop => self.stop()?,
             Command::PonderHit => self.running.iter_mut().for_each(Running::ponder_hit),
             Command::Quit => return Ok(ControlFlow::Break(())),
@@ -169,7 +175,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn go(&mut self, words: &[&str]) -> io::Result<()> {
+    fn go(&mut self, words: &[&str], input: &Receiver<InputLine>) -> io::Result<()> {
         self.stop()?;
         let Some(game) = self.game.clone() else {
             self.out.error(NO_POSITION)?;
@@ -178,7 +184,10 @@ impl<'a> Session<'a> {
         let go = Go::read(words, game.position());
         go.notes.iter().try_for_each(|note| self.out.note(note))?;
         if let Some(depth) = go.perft {
-            return self.out.send(console::perft(game.position(), depth));
+            let position = game.position().clone();
+            self.waiting =
+                perft::count(&self.search_thread, position, depth, input, &mut self.out)?;
+            return Ok(());
         }
         let start = |engine| Running::start(&self.search_thread, engine, game, go);
         self.running = self.engine.take().map(start);

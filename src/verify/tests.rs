@@ -38,7 +38,7 @@ fn perft_agrees_with_the_engine_where_the_rules_are_hardest() {
         "1r4kr/8/8/8/8/8/8/RK3R2 w KQkq -",
         "r3k2r/8/8/8/8/8/8/R4RK1 w KQkq e6",
     ] {
-        let expected = crate::chess::Perft::new(&fen.parse().unwrap(), 3).total;
+        let expected = crate::chess::Perft::new(&fen.parse().unwrap(), 3, &|| false).total;
         assert_eq!(perft(&read_fen(fen).unwrap(), 3) as u64, expected, "{fen}");
     }
 }
