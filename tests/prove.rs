@@ -97,12 +97,13 @@ fn every_reference_value_is_proved_and_certified() {
     let path = folder.path().join("proof");
     let path = path.to_str().unwrap();
     let vectors = std::fs::read_to_string(common::reference("vectors/exact.jsonl")).unwrap();
-    let orderings = ["unordered", "random", "forcing", "standard", "c5", "c5-hash", "tension"];
+    let orderings = tension::Ordering::all().map(|each| each.to_string()).collect::<Vec<_>>();
     assert!(vectors.lines().count() > 100);
     for (index, line) in vectors.lines().enumerate() {
         let vector: Value = serde_json::from_str(line).unwrap();
         let (fen, depth) = (vector["fen"].as_str().unwrap(), vector["depth"].to_string());
-        let (ordering, threads) = (orderings[index % 7], ["1", "2", "4", "1"][index % 4]);
+        let (ordering, threads) =
+            (&orderings[index % orderings.len()], ["1", "2", "4"][index / 3 % 3]);
         let options = ["--depth", &depth, "--ordering", ordering, "--threads", threads];
         let proof = prove(fen, &[&options[..], &["--certificate", path]].concat());
         assert_eq!(proof["value"], vector["value"], "{line}");

@@ -150,6 +150,7 @@ fn every_number_list_and_flag_of_a_field_report_is_checked() {
     assert_refused(FIELD.replace("\"a1\":", "\"a9\":"), "squares.a1: it is missing");
     assert_refused(&FIELD[..FIELD.len() / 2], "report 1: EOF");
     assert_refused(format!("{FIELD}{}", FIELD.replace(":43", ":4")), "report 2, ");
+    assert_verified(FIELD.replace(":1,", ":1.0,"));
     assert_verified(FIELD.replace("\"version\":1,", ""));
 }
 

@@ -214,10 +214,10 @@ impl Board {
             next.lift(them, mv.to);
             next.put(us, mv.promotion.unwrap_or(kind), mv.to);
         } else {
-            let (king, rook) = mv.castled_squares();
+            let (king_to, rook_to) = mv.castled_squares();
             next.lift(us, mv.to);
-            next.put(us, Kind::King, king);
-            next.put(us, Kind::Rook, rook);
+            next.put(us, Kind::King, king_to);
+            next.put(us, Kind::Rook, rook_to);
         }
         next.castling_rooks &= !(only(mv.from) | only(mv.to));
         match kind {

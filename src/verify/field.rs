@@ -41,7 +41,7 @@ pub fn audit_reports(input: impl Read) -> Result<Vec<Audited>, Refusal> {
 fn audit(report: &Value, place: &str) -> Result<Audited, Refusal> {
     let refusal = |field, cause: String| Refusal::new(format!("{place}, {field}"), cause);
     let text_of = |field| report[field].as_str().ok_or(refusal(field, "expected text".into()));
-    if let Some(version) = report.get("version").filter(|&version| version != VERSION) {
+    if let Some(version) = report.get("version").filter(|&given| !is_same(given, &VERSION.into())) {
         return Err(refusal("version", format!("expected {VERSION}, found {version}")));
     }
     let (fen, rays) = (text_of("fen")?, text_of("rays")?);
@@ -71,7 +71,7 @@ fn compare(stated: &Value, truth: &Value, prefix: &str) -> Result<(), Refusal> {
         match stated.get(name) {
             None => return Err(Refusal::new(place, "it is missing")),
             Some(given) if right.is_object() => compare(given, right, &format!("{place}."))?,
-            Some(given) if given == right => {}
+            Some(given) if is_same(given, right) => {}
             Some(given) => {
                 return Err(Refusal::new(place, format!("expected {right}, found {given}")));
             }
@@ -82,6 +82,11 @@ fn compare(stated: &Value, truth: &Value, prefix: &str) -> Result<(), Refusal> {
         log::warn!("{prefix}{name:?} is no part of a field report, and was not checked");
     }
     Ok(())
+}
+
+/// JSON does not tell 2.0 from 2.
+fn is_same(given: &Value, right: &Value) -> bool {
+    given == right || (right.is_number() && given.as_f64() == right.as_f64())
 }
 
 fn true_report(board: &Board, batteries: bool) -> Value {
@@ -147,15 +152,12 @@ fn reach(board: &Board, side: Side, from: Square, batteries: bool) -> u64 {
 
 fn ray(board: &Board, side: Side, from: Square, step: Step, batteries: bool) -> u64 {
     let Some(at) = step_from(from, step) else { return 0 };
-    let onward = || ray(board, side, at, step, batteries);
+    let along = if STRAIGHT.contains(&step) { Kind::Rook } else { Kind::Bishop };
     let beyond = match board.piece_on(at) {
-        None => onward(),
         Some((owner, _)) if !batteries || owner != side => 0,
-        Some((_, Kind::Queen)) => onward(),
-        Some((_, Kind::Rook)) if STRAIGHT.contains(&step) => onward(),
-        Some((_, Kind::Bishop)) if DIAGONAL.contains(&step) => onward(),
         Some((_, Kind::Pawn)) => step_from(at, step).map_or(0, only) & Kind::Pawn.lines(side, at),
-        Some(_) => 0,
+        Some((_, kind)) if kind != along && kind != Kind::Queen => 0,
+        _ => ray(board, side, at, step, batteries),
     };
     only(at) | beyond
 }

@@ -142,19 +142,19 @@ impl Board {
         if self.men(us) & only(mv.to) != 0 {
             return self.may_castle(mv);
         }
-        let king = if kind == Kind::King { mv.to } else { self.king(us) };
+        let guarded = if kind == Kind::King { mv.to } else { self.king(us) };
         let taken = if kind == Kind::Pawn && only(mv.to) == self.en_passant {
             only(them.ahead(mv.to))
         } else if kind == Kind::King
             || self.in_check
-            || Kind::Queen.lines(us, king) & only(mv.from) != 0
+            || Kind::Queen.lines(us, guarded) & only(mv.from) != 0
         {
             only(mv.to)
         } else {
             return true;
         };
         let blockers = (self.occupied() & !only(mv.from) & !taken) | only(mv.to);
-        !self.attacked_from(them, self.men(them) & !taken, king, blockers)
+        !self.attacked_from(them, self.men(them) & !taken, guarded, blockers)
     }
 
     fn may_castle(&self, mv: Move) -> bool {

@@ -169,9 +169,9 @@ fn no_changed_certificate_with_a_false_claim_is_accepted() {
                 forgery.change(&mut random);
             }
             if random.bool() {
-                forgery.cover_up()
+                forgery.cover_up();
             } else {
-                forgery.learn_from_refusals()
+                forgery.learn_from_refusals();
             }
             let (fen, goal) = forgery.question();
             let known = truths.entry(format!("{fen} {goal}"));
@@ -188,6 +188,7 @@ fn no_changed_certificate_with_a_false_claim_is_accepted() {
             }
         }
     }
+    println!("{lies} lies and {harmless} harmless changes");
     // Some changes leave a sound proof, which shows that the forger's text reaches the checks.
-    assert!(lies >= 1000 && harmless >= 50, "{lies} lies and {harmless} harmless changes");
+    assert!(lies >= 1000 && harmless >= 50);
 }

@@ -87,6 +87,11 @@ fn every_ordering_and_thread_count_agrees_with_minimax_and_is_certified() {
     let mut provers = every_prover();
     for_known_answers(60, |position, goal, answer, moves| {
         let best = attaining(answer, moves);
+        let (_, first) = &mut provers[0];
+        assert_eq!(first.best_moves(position, goal, unlimited()), Some((answer, best.clone())));
+        for &(mv, answer) in moves.iter().step_by(5) {
+            assert_eq!(first.answer_for(position, mv, goal, unlimited()), Some(answer), "{mv}");
+        }
         for (name, prover) in &mut provers {
             let mut certificate = Vec::new();
             let certified =
@@ -97,18 +102,6 @@ fn every_ordering_and_thread_count_agrees_with_minimax_and_is_certified() {
             }
             let proved = check_certificate(certificate.as_slice()).unwrap();
             assert_eq!(proved.claim, answer.to_string(), "{name}, {goal}");
-        }
-    });
-}
-
-#[test]
-fn best_moves_and_single_moves_agree_with_minimax() {
-    let mut prover = Prover::new(Ordering::STANDARD);
-    for_known_answers(60, |position, goal, answer, moves| {
-        let best = attaining(answer, moves);
-        assert_eq!(prover.best_moves(position, goal, unlimited()), Some((answer, best)), "{goal}");
-        for &(mv, answer) in moves.iter().step_by(5) {
-            assert_eq!(prover.answer_for(position, mv, goal, unlimited()), Some(answer), "{mv}");
         }
     });
 }
