@@ -1,10 +1,144 @@
 //! `tension experiment`.
 
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anstyle::Style;
+use anyhow::bail;
+use clap::value_parser;
+
+use super::progress::progress_bar;
+use super::solve::{depth_parser, named_orderings, ordering_names, thread_parser};
+use crate::formats::suite::{Suite, SuiteError};
+use crate::lab::experiment;
+use crate::lab::experiment::plan::{Effort, Plan};
+use crate::lab::experiment::report::Report;
+use crate::lab::experiment::split::Split;
+use crate::lab::experiment::table::printable;
+use crate::lab::solve::batch::default_jobs;
+
+const SHIPPED: [(&str, &str); 0] = [];
+const HEADING: Style = Style::new().bold();
+const LINE_WIDTH: usize = 100;
+
+/// Measure whether each ordering lowers the cost of an exact result
 #[derive(clap::Args)]
-pub struct Experiment {}
+#[command(after_help = "An interrupted run goes on when the same command is given again.
+
+Examples:
+  tension experiment --quick
+  tension experiment positions/dev.epd --ordering standard,tension --no-play --out results/dev")]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent switches")]
+pub struct Experiment {
+    /// EPD or Lichess puzzle CSV; - is standard input [default: the built-in corpus]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The folder for the rows and the reports [default: results, or results/quick with --quick]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// The orderings to compare
+    #[arg(long, value_name = "A,B", value_delimiter = ',', default_value = "all")]
+    #[arg(value_parser = ordering_names(), ignore_case = true)]
+    ordering: Vec<String>,
+    /// Run only one split: dev or held-out
+    #[arg(long, value_name = "NAME")]
+    split: Option<Split>,
+    /// Run a small sample at small budgets
+    #[arg(long, conflicts_with = "full")]
+    quick: bool,
+    /// Give every position the large play budgets and certificates, not a sample. It can take hours
+    #[arg(long)]
+    full: bool,
+    /// Leave out the searches in play, which the verdicts do not need
+    #[arg(long)]
+    no_play: bool,
+    /// The budget of each exact search [default: 1000000, or 100000 with --quick]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// The depth of exact search for records with neither dm nor acd
+    #[arg(long, value_name = "D", value_parser = depth_parser())]
+    depth: Option<u32>,
+    /// The seed of the samples and the bootstrap
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Positions to measure at once, each on one thread [default: the cores]
+    #[arg(long, value_name = "J", value_parser = thread_parser())]
+    jobs: Option<usize>,
+    /// Discard the rows of an earlier run in the folder
+    #[arg(long)]
+    restart: bool,
+}
 
 impl Experiment {
-    pub fn run(self, _out: &mut dyn std::io::Write) -> anyhow::Result<()> {
-        anyhow::bail!("this command is not built yet")
+    pub fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
+        let usual = Path::new("results");
+        let usual = if self.quick { usual.join("quick") } else { usual.into() };
+        let folder = self.out.as_ref().unwrap_or(&usual);
+        let experiment =
+            experiment::Experiment::open(self.suites()?, self.plan(), folder, self.restart)?;
+        let (done, positions) = experiment.progress();
+        if done > 0 {
+            // The result does not depend on anyone reading this.
+            let _ =
+                writeln!(io::stderr(), "resuming: {done} of {positions} positions are measured");
+        }
+        let bar = progress_bar(positions as u64).with_position(done as u64);
+        bar.reset_eta();
+        let report = experiment.run(self.jobs.unwrap_or_else(|| default_jobs(1)), || bar.inc(1))?;
+        let paths = report.write(folder)?;
+        drop(bar);
+        let printed = print(&report, &paths, out);
+        if let Some(id) = report.summary.disagreements.first() {
+            bail!("the orderings found different values for {id:?}");
+        } else if let Some(refusal) = report.summary.refusals.first() {
+            bail!("a certificate was refused: {refusal}");
+        }
+        Ok(printed?)
     }
+
+    fn suites(&self) -> Result<Vec<Suite<'static>>, SuiteError> {
+        if self.files.is_empty() {
+            return SHIPPED.iter().map(|(name, text)| Suite::new(name, text.as_bytes())).collect();
+        }
+        self.files.iter().map(|path| Suite::open(path)).collect()
+    }
+
+    fn plan(&self) -> Plan {
+        let effort = match (self.quick, self.full) {
+            (true, _) => Effort::Quick,
+            (_, true) => Effort::Full,
+            _ => Effort::Normal,
+        };
+        let mut plan = Plan::new(effort, named_orderings(&self.ordering), self.seed);
+        (plan.split, plan.depth) = (self.split, self.depth);
+        plan.exact_nodes = self.nodes.unwrap_or(plan.exact_nodes);
+        if self.no_play {
+            plan.play.clear();
+        }
+        plan
+    }
+}
+
+fn print(report: &Report, paths: &[PathBuf], out: &mut dyn Write) -> io::Result<()> {
+    report.scope().iter().try_for_each(|note| print_wrapped(note, out))?;
+    for table in report.overview() {
+        writeln!(out, "\n{HEADING}{}{HEADING:#}", table.title)?;
+        print_wrapped(&table.note, out)?;
+        write!(out, "{table}")?;
+    }
+    writeln!(out)?;
+    report.conclusions().iter().try_for_each(|sentence| print_wrapped(sentence, out))?;
+    writeln!(out)?;
+    paths.iter().try_for_each(|path| writeln!(out, "Wrote {}", path.display()))
+}
+
+fn print_wrapped(text: &str, out: &mut dyn Write) -> io::Result<()> {
+    let mut line = String::new();
+    for word in printable(text).split_inclusive(' ') {
+        if !line.is_empty() && line.len() + word.len() > LINE_WIDTH {
+            writeln!(out, "{}", std::mem::take(&mut line).trim_end())?;
+        }
+        line.push_str(word);
+    }
+    writeln!(out, "{line}")
 }

@@ -103,6 +103,10 @@ impl<'a> Suite<'a> {
         }
     }
 
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// How many records have been passed over so far.
     pub fn invalid(&self) -> u64 {
         self.invalid

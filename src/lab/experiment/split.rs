@@ -1,5 +1,8 @@
 //! Which half of a corpus a position belongs to.
 
+use std::fmt;
+use std::str::FromStr;
+
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -26,6 +29,21 @@ impl Split {
             Self::Dev => "dev",
             Self::HeldOut => "held-out",
         }
+    }
+}
+
+impl FromStr for Split {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        let found = Self::ALL.into_iter().find(|split| split.name().eq_ignore_ascii_case(name));
+        found.ok_or("the splits are dev and held-out")
+    }
+}
+
+impl fmt::Display for Split {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.name())
     }
 }
 

@@ -1,1 +1,0 @@
-//! Nodes-to-solve.
