@@ -62,7 +62,7 @@ impl Field {
             Some(path) if path == Path::new("-") => write!(out, "{}", svg::board(&report, &style))?,
             Some(path) => {
                 write_whole(&path, |file| write!(file, "{}", svg::board(&report, &style)))
-                    .with_context(|| format!("cannot write {}", path.display()))?
+                    .with_context(|| format!("cannot write {}", path.display()))?;
             }
             None if self.json => {}
             None => write!(out, "{}", terminal::board(&report))?,

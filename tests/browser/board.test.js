@@ -18,6 +18,9 @@ scenario("each layer has its own toggle", async (viewer, page) => {
   }
   assert.equal(await viewer.text("#shares"), "White 21 Contested 10 Black 23 Neutral 10");
   assert.equal(await viewer.text("#totals"), "Total tension 16 En prise 3");
+  await page.click("#hottest button");
+  assert.match(await viewer.text("#inspector dl"), /^Tension 2 /);
+  assert.doesNotMatch(await viewer.text("#inspector h2"), /f7/);
 });
 
 scenario("f7 is 2 against 1 on the fixture", async (viewer, page) => {
@@ -37,7 +40,7 @@ scenario("a dashed ray runs from d1 to f3, under battery rays only", async (view
   assert.ok(await viewer.count("[data-from=d1][data-to=f3] > [stroke-dasharray]"));
   assert.equal(await viewer.count("[data-from=g1][data-to=f3]"), 1);
   assert.equal(await viewer.count("[data-from=g1][data-to=f3] [stroke-dasharray]"), 0);
-  assert.equal(await viewer.count("[data-layer=rays] text:text-is('Battery')"), 12);
+  assert.equal(await viewer.count("[data-layer=ray-heads] text:text-is('Battery')"), 12);
   await page.click("#rule-geometric");
   assert.equal(await viewer.count("[data-layer=rays] [stroke-dasharray]"), 0);
 });

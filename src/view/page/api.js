@@ -1,13 +1,16 @@
 // The server, which does all the chess. Each call throws an Error whose message is for the user.
 
+/** @returns {never} */
+function serverIsGone() {
+  throw new Error("no answer from tension serve: is it still running?");
+}
+
 /**
  * @param {string} route
  * @param {RequestInit} [options]
  */
 async function call(route, options) {
-  const response = await fetch(`/api/${route}`, options).catch(() => {
-    throw new Error("no answer from tension serve: is it still running?");
-  });
+  const response = await fetch(`/api/${route}`, options).catch(serverIsGone);
   if (!response.ok) throw new Error(await response.text());
   return response;
 }
@@ -65,8 +68,9 @@ export async function analyse({ fen, moves, ply }, signal, onReport) {
   const { body } = await call("analysis", { ...post({ fen, moves, ply }), signal });
   if (!body) return;
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
+  const read = () => reader.read().catch(serverIsGone);
   let unfinished = "";
-  for (let part = await reader.read(); !part.done && !signal.aborted; part = await reader.read()) {
+  for (let part = await read(); !part.done && !signal.aborted; part = await read()) {
     const lines = (unfinished + part.value).split("\n");
     unfinished = lines.pop() ?? "";
     for (const line of lines) onReport(parse(line));

@@ -1,10 +1,11 @@
 // The field in figures: the whole board, and the selected square.
 
-import { byId, html } from "./dom.js";
-import { watch, watchPart } from "./store.js";
+import { button, byId, html } from "./dom.js";
+import { change, watchPart } from "./store.js";
 
 /** @type {Record<SquareState, string>} */
 const NAMES = { white: "White", black: "Black", contested: "Contested", neutral: "Neutral" };
+const HOTTEST = 4;
 
 /** @param {Record<string, string | number>} values */
 function figures(values) {
@@ -27,6 +28,17 @@ function drawSummary({ shares, tension, hanging }) {
     html("li", { "data-side": state }, NAMES[state], " ", html("b", {}, shares[state]));
   byId("shares").replaceChildren(...barOrder.map(entry));
   byId("totals").replaceChildren(...figures({ "Total tension": tension, "En prise": hanging }));
+}
+
+/** @param {SquareView[]} squares */
+function drawHottest(squares) {
+  const hot = squares.filter(({ tension }) => tension > 0).sort((a, b) => b.tension - a.tension);
+  const buttons = hot.slice(0, HOTTEST).map(({ name, tension }) => {
+    const select = () => change({ select: name });
+    return button({ title: `Tension ${tension} on ${name}` }, select, name, html("b", {}, tension));
+  });
+  const label = hot.length > 0 ? "Hottest" : "No square is contested.";
+  byId("hottest").replaceChildren(html("small", {}, label), ...buttons);
 }
 
 /**
@@ -67,7 +79,13 @@ function inspection(square) {
 /** @param {import("./store.js").Shown} shown */
 const selected = ({ settings, view }) => view.squares.find(({ name }) => name === settings.select);
 
-watch(({ view }) => drawSummary(view));
+watchPart(
+  ({ settings, view }) => [view.fen, settings.rays],
+  ({ view }) => {
+    drawSummary(view);
+    drawHottest(view.squares);
+  },
+);
 watchPart(
   (shown) => selected(shown) ?? null,
   (shown) => byId("inspector").replaceChildren(...inspection(selected(shown))),

@@ -5,12 +5,14 @@ import { byId, onClick, takesText, typed } from "./dom.js";
 import { dismiss, report } from "./notice.js";
 import { listGames, showGames } from "./picker.js";
 import { load } from "./play.js";
-import { watchPart } from "./store.js";
+import { shown, watchPart } from "./store.js";
 
 const dialog = typed("open-dialog", HTMLDialogElement);
 const pasted = typed("pasted", HTMLTextAreaElement);
 const chooser = typed("file", HTMLInputElement);
 const fenBox = typed("fen", HTMLInputElement);
+
+let latestRequest = 0;
 
 /** @param {string} text */
 const fromText = (text) => new File([text], "Pasted games");
@@ -30,8 +32,12 @@ async function loadGame(game) {
  * @returns {Promise<boolean>} whether it could be read
  */
 async function open(file, { index, listOnly } = {}) {
+  const request = ++latestRequest;
+  document.body.classList.add("reading");
   try {
     const opened = await api.open(file, index);
+    // A large file must not replace what the user has opened since.
+    if (request !== latestRequest) return false;
     if ("game" in opened) return listOnly || (await loadGame(opened.game));
     // A copy still reads after the file on disk has changed, as a running match's does.
     const copy = new File([await file.arrayBuffer()], file.name);
@@ -42,6 +48,8 @@ async function open(file, { index, listOnly } = {}) {
   } catch (problem) {
     report(problem);
     return false;
+  } finally {
+    if (request === latestRequest) document.body.classList.remove("reading");
   }
 }
 
@@ -75,6 +83,12 @@ watchPart(
   ({ view }) => view.fen,
   ({ view }) => (fenBox.value = view.fen),
 );
+fenBox.addEventListener("keydown", ({ key }) => {
+  if (key !== "Escape") return;
+  fenBox.value = shown.view.fen;
+  fenBox.blur();
+  dismiss();
+});
 byId("fen-form").addEventListener("submit", async (event) => {
   event.preventDefault();
   if (await open(fromText(fenBox.value))) fenBox.blur();

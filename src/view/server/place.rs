@@ -49,5 +49,6 @@ pub fn read_fen(fen: &str) -> Result<ParsedFen, Refusal> {
 
 /// `12.` before White's move and `12…` before Black's.
 pub fn move_number(position: &Position) -> String {
-    format!("{}{}", position.move_number(), if position.turn() == Color::White { '.' } else { '…' })
+    let dots = if position.turn() == Color::White { '.' } else { '…' };
+    format!("{}{dots}", position.move_number())
 }

@@ -10,7 +10,6 @@ pub fn describe(position: &Position, ordering: Ordering) -> Value {
     let ranked = explain(position, ordering);
     let describe = |(index, this): (usize, &RankedMove)| {
         let mv = this.mv;
-        let next = ranked.get(index + 1);
         json!({
             "uci": position.uci(mv),
             "san": position.san(mv),
@@ -21,7 +20,7 @@ pub fn describe(position: &Position, ordering: Ordering) -> Value {
             "entry": this.key.is_entry(),
             "flips": flips(position, mv).iter().map(|square| square.to_string()).collect::<Value>(),
             "worstReply": worst_reply(position, this),
-            "reason": next.map_or_else(|| "Last in the order".into(), |next| reason(position, this, next)),
+            "reason": reason(position, this, ranked.get(index + 1)),
             "key": key(this),
         })
     };
@@ -51,7 +50,8 @@ fn worst_reply(position: &Position, ranked: &RankedMove) -> String {
 }
 
 /// What the key says of two neighbours. An ordering other than `c5` may go against it.
-fn reason(position: &Position, this: &RankedMove, next: &RankedMove) -> String {
+fn reason(position: &Position, this: &RankedMove, next: Option<&RankedMove>) -> String {
+    let Some(next) = next else { return "Last in the order".into() };
     let other = position.san(next.mv);
     let Some(index) = this.key.first_difference(&next.key) else {
         return format!("Same key as {other}");

@@ -65,8 +65,12 @@ fn status(game: &Game) -> String {
     }
 }
 
+fn origin(origin: &Origin) -> Value {
+    let Origin { from, piece, battery } = *origin;
+    json!({ "from": from.to_string(), "piece": piece_name(piece), "battery": battery })
+}
+
 fn square((name, report): (Square, &SquareReport)) -> Value {
-    let origin = |&Origin { from, piece, battery }: &Origin| json!({ "from": from.to_string(), "piece": piece_name(piece), "battery": battery });
     let origins = |color| report.origins(color).iter().map(origin).collect::<Value>();
     json!({
         "name": name.to_string(),

@@ -1,6 +1,6 @@
 //! Attack rays as arrows: solid when direct, dashed and labelled when through a battery.
 
-use cozy_chess::get_between_rays;
+use cozy_chess::{get_between_rays, get_bishop_rays};
 use maud::{Markup, html};
 
 use super::geometry::{Point, SQUARE};
@@ -9,13 +9,17 @@ use super::{Layer, Style};
 use crate::chess::{BitBoard, Color, Square};
 use crate::field::FieldReport;
 
-/// How far from the centres of its squares an arrow starts and ends.
-const START_GAP: f32 = 22.0;
-const END_GAP: f32 = 10.0;
-const END_GAP_AT_PIECE: f32 = 22.0;
+/// How far from a square's centre an arrow starts or ends.
+const GAP: f32 = 10.0;
+const GAP_AT_PIECE: f32 = 22.0;
+/// Any further out, a head would lie on a count.
+const DIAGONAL_GAP_AT_PIECE: f32 = 15.0;
 /// Arrows keep to their right, so that those along one line lie side by side.
-const FIRST_LANE: f32 = 3.5;
-const LANE: f32 = 10.0;
+const FIRST_LANE: f32 = 4.5;
+const LANE: f32 = 9.5;
+/// The length of a head grows with the width of its shaft.
+const HEAD: f32 = 4.0;
+const HEAD_PER_WIDTH: f32 = 2.6;
 const LABEL_WIDTH: f32 = 50.0;
 const LABEL_HEIGHT: f32 = 14.0;
 
@@ -41,18 +45,37 @@ impl Ray {
     }
 }
 
-/// The arrows that `style` asks for.
-pub fn draw(report: &FieldReport, style: &Style) -> Markup {
-    let mut rays = all_rays(report, style.select);
-    rays.retain(|ray| style.shows(Layer::Rays) || ray.selected);
-    rays.sort_by_key(|ray| ray.selected);
-    let longest = rays.iter().filter(|&&ray| !rays.iter().any(|other| other.covers(ray)));
-    let arrows: Vec<_> = longest.map(|&ray| Arrow::new(ray, &rays, report, style)).collect();
-    let mut labels = Vec::new();
-    html! {
-        @for arrow in &arrows { (arrow.draw()) }
-        @for arrow in arrows.iter().filter(|arrow| arrow.ray.battery) {
-            (arrow.label(&mut labels))
+pub struct Arrows(Vec<Arrow>);
+
+impl Arrows {
+    /// Those that `style` asks for, if it has a layer of rays.
+    pub fn new(report: &FieldReport, style: &Style) -> Option<Self> {
+        let all = style.shows(Layer::Rays);
+        if !all && !style.shows(Layer::SelectedRays) {
+            return None;
+        }
+        let mut rays = all_rays(report, style.select);
+        rays.retain(|ray| all || ray.selected);
+        rays.sort_by_key(|ray| ray.selected);
+        let longest = rays.iter().filter(|&&ray| !rays.iter().any(|other| other.covers(ray)));
+        Some(Self(longest.map(|&ray| Arrow::new(ray, &rays, report, style)).collect()))
+    }
+
+    /// To go under the pieces, which a busy square would otherwise bury.
+    pub fn shafts(&self) -> Markup {
+        html! { g data-layer="rays" { @for arrow in &self.0 { (arrow.shaft()) } } }
+    }
+
+    /// To go on top.
+    pub fn heads_and_labels(&self) -> Markup {
+        let mut placed = Vec::new();
+        html! {
+            g data-layer="ray-heads" {
+                @for arrow in &self.0 { (arrow.head()) }
+                @for arrow in self.0.iter().filter(|arrow| arrow.ray.battery) {
+                    (arrow.label(&mut placed))
+                }
+            }
         }
     }
 }
@@ -89,18 +112,20 @@ impl Arrow {
         let occupied = report.position.occupied();
         let lane = FIRST_LANE + LANE * (ray.passes() & occupied).len() as f32;
         let on_lane = |square| centre(square) + along.rightward() * lane;
-        let end_gap = if occupied.has(ray.to) { END_GAP_AT_PIECE } else { END_GAP };
+        let is_diagonal = get_bishop_rays(ray.from).has(ray.to);
+        let piece_gap = if is_diagonal { DIAGONAL_GAP_AT_PIECE } else { GAP_AT_PIECE };
+        let end_gap = if occupied.has(ray.to) { piece_gap } else { GAP };
         let steps = ray.passes().len() + 1;
         let step = (centre(ray.from) - centre(ray.to)) * (steps as f32).recip();
         let (width, opacity) = match (ray.selected, style.select) {
-            (true, _) => (3.6, 0.95),
+            (true, _) => (3.0, 1.0),
             (false, None) => (2.0, 0.8),
             (false, Some(_)) => (2.0, 0.25),
         };
         let covered = rays.iter().filter(|&&other| ray.covers(other));
         Self {
             ray,
-            start: on_lane(ray.from) + along * START_GAP,
+            start: on_lane(ray.from) + along * piece_gap,
             tip: on_lane(ray.to) - along * end_gap,
             stops: covered.map(|other| on_lane(other.to)).collect(),
             crossings: (0..steps).map(|i| on_lane(ray.to) + step * (i as f32 + 0.5)).collect(),
@@ -109,31 +134,32 @@ impl Arrow {
         }
     }
 
-    fn draw(&self) -> Markup {
-        let Ray { from, to, color, battery, selected } = self.ray;
-        let along = (self.tip - self.start).unit();
-        let head = 4.0 + 2.6 * self.width;
-        let neck = self.tip - along * head;
-        let barb = along.rightward() * (head * 0.48);
-        let shaft = format!("M{}L{neck}", self.start);
-        let point = format!("M{}L{}L{}z", self.tip, neck + barb, neck - barb);
-        let dashes = battery.then_some("7 5");
+    /// Where the shaft meets the head.
+    fn neck(&self) -> Point {
+        self.tip - (self.tip - self.start).unit() * (HEAD + HEAD_PER_WIDTH * self.width)
+    }
+
+    fn shaft(&self) -> Markup {
+        let Ray { from, to, color, battery, .. } = self.ray;
         html! {
             g data-from=(from) data-to=(to) opacity=(self.opacity) fill=(force_ink(color)) {
-                // A pale edge keeps the arrow in sight where it crosses a black piece.
-                @if selected {
-                    g stroke=(PAPER) stroke-opacity="0.7" stroke-linejoin="round" {
-                        path d=(shaft) stroke-width=(self.width + 2.0) stroke-dasharray=[dashes] {}
-                        path d=(point) stroke-width="2" {}
-                    }
-                }
-                path d=(shaft) stroke=(force_ink(color)) stroke-width=(self.width)
-                    stroke-dasharray=[dashes] {}
-                path d=(point) {}
+                path d={ "M" (self.start) "L" (self.neck()) } stroke=(force_ink(color))
+                    stroke-width=(self.width) stroke-dasharray=[battery.then_some("7 5")] {}
                 @for stop in &self.stops {
                     circle transform={ "translate(" (stop) ")" } r=(self.width + 1.0) {}
                 }
             }
+        }
+    }
+
+    /// A pale edge keeps it in sight on a black piece.
+    fn head(&self) -> Markup {
+        let neck = self.neck();
+        let barb = (self.tip - neck).rightward() * 0.5;
+        html! {
+            path d={ "M" (neck + barb) "L" (self.tip) "L" (neck - barb) } opacity=(self.opacity)
+                fill=(force_ink(self.ray.color)) stroke=(PAPER) stroke-width="1.6"
+                stroke-linejoin="round" paint-order="stroke" {}
         }
     }
 

@@ -12,6 +12,7 @@ use maud::{Markup, html};
 
 use crate::chess::{File, Rank, Square};
 use crate::field::{FieldReport, SquareReport, State};
+use arrows::Arrows;
 use geometry::{BOARD, Point, SQUARE};
 
 /// Room for the coordinates, on the left and below. The page's `--margin` must agree.
@@ -57,6 +58,7 @@ pub fn board(report: &FieldReport, style: &Style) -> String {
     let canvas = Canvas { report, flip: style.flip };
     let position = &report.position;
     let checked = position.in_check().then(|| position.king(position.turn()));
+    let arrows = Arrows::new(report, style);
     let side = BOARD + MARGIN;
     let picture = html! {
         svg xmlns="http://www.w3.org/2000/svg" viewBox={ (-MARGIN) " 0 " (side) " " (side) }
@@ -76,14 +78,13 @@ pub fn board(report: &FieldReport, style: &Style) -> String {
             }
             (canvas.mark("check", checked, &squares::check(!position.turn())))
             (canvas.mark("selection", style.select, &squares::selection()))
+            @if let Some(arrows) = &arrows { (arrows.shafts()) }
             (canvas.layer("pieces", |_, it| piece(it)))
-            @if style.shows(Layer::Rays) || style.shows(Layer::SelectedRays) {
-                g data-layer="rays" { (arrows::draw(report, style)) }
-            }
             (canvas.layer("counts", |at, it| {
                 let is_counted = style.shows(Layer::Control) || style.marks_contested(it);
                 is_counted.then(|| squares::counts(it, squares::shade(at, it, style)))
             }))
+            @if let Some(arrows) = &arrows { (arrows.heads_and_labels()) }
             @if style.shows(Layer::Hanging) {
                 (canvas.layer("hanging", |_, it| it.is_hanging().then(squares::hanging)))
             }

@@ -12,16 +12,16 @@ pub const CONTESTED: Shades = ["#fdedc9", "#d8bd89"];
 /// By colour, for a net control of 1, 2, 3, and 4 or more.
 pub const TINTS: [[Shades; 4]; Color::NUM] = [
     [
-        ["#e1edfa", "#b2c1d3"],
-        ["#d4e6fc", "#a3bbd6"],
-        ["#c6e0fe", "#94b5da"],
-        ["#b9daff", "#85aedd"],
+        ["#ddebfb", "#aec0d4"],
+        ["#d0e5fd", "#a0bad7"],
+        ["#c3dfff", "#91b3da"],
+        ["#b5d9ff", "#82addd"],
     ],
     [
-        ["#fae6e3", "#d2b9b4"],
-        ["#fcdcd6", "#d5aea7"],
-        ["#fdd2ca", "#d7a39a"],
-        ["#fec8be", "#d9988c"],
+        ["#fae4dc", "#d2b7ad"],
+        ["#fbdbce", "#d4ad9e"],
+        ["#fcd1c0", "#d6a28e"],
+        ["#fdc7b2", "#d7977f"],
     ],
 ];
 pub const AMBER: &str = "#d98a00";
