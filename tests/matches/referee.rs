@@ -45,6 +45,8 @@ fn node_budgets_are_checked() {
     assert!(reported.stderr.contains("over the budget of 100 nodes on 4 of 4 moves"));
     assert!(reported.stderr.contains("reported no nodes on 4 of 4 moves"));
 
+    assert!(with("100 --option-a Nodes=49").stderr.contains("never used more than 49 of its 100"));
+
     let enforced = with("100 --option-a Nodes=111 --option-b Nodes=110 --node-margin 10");
     assert_eq!(enforced.score(), [0, 0, 2]);
     assert_eq!(enforced.count("overspends: 111 nodes on a budget of 100"), 2);

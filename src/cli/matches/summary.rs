@@ -35,6 +35,9 @@ pub fn warn(contest: &Match, standings: &Standings) {
                  moves, with up to {most}"
             );
         }
+        if let Some(most) = tally.max_nodes.filter(|&most| most < budget / 2) {
+            log::warn!("{name} never used more than {most} of its {budget} nodes");
+        }
         if *moves_unchecked > 0 {
             log::warn!("{name} reported no nodes on {moves_unchecked} of {moves} moves");
         }

@@ -106,8 +106,9 @@ impl Match {
         for finished in results {
             if written.insert(finished.fingerprint()) {
                 // One write, so that an interrupted match leaves whole games.
-                pgn.write_all(self.transcript(&finished).to_string().as_bytes())?;
-                pgn.flush()?;
+                pgn.write_all(self.transcript(&finished).to_string().as_bytes())
+                    .and_then(|()| pgn.flush())
+                    .map_err(|cause| io::Error::other(format!("cannot write the PGN: {cause}")))?;
             }
             if let Some((color, fault)) = finished.played.ending.fault() {
                 let name = self.name_of(color, finished.number);
