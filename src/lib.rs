@@ -12,7 +12,6 @@ mod field;
 mod files;
 mod formats;
 mod lab;
-mod order_table;
 mod ordering;
 mod search;
 #[cfg(test)]

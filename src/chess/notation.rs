@@ -26,11 +26,6 @@ impl MoveError {
     fn new(text: &str, cause: Cause) -> Self {
         Self { text: text.into(), cause }
     }
-
-    /// Whether the text has the form of no move at all, as against a move that does not fit.
-    pub(crate) fn is_malformed(&self) -> bool {
-        self.cause == Cause::Malformed
-    }
 }
 
 /// What algebraic notation, short or long, says about a move other than castling.

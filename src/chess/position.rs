@@ -133,11 +133,6 @@ impl Position {
         self.in_check() && !self.has_legal_move()
     }
 
-    /// The pieces that give check.
-    pub(crate) fn checkers(&self) -> BitBoard {
-        self.board.checkers()
-    }
-
     #[inline]
     pub(crate) fn turn(&self) -> Color {
         self.board.side_to_move()

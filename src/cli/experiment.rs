@@ -13,9 +13,9 @@ use crate::formats::suite::{Suite, SuiteError};
 use crate::lab::experiment;
 use crate::lab::experiment::plan::{Effort, Plan};
 use crate::lab::experiment::report::Report;
-use crate::lab::experiment::split::Split;
 use crate::lab::experiment::table::printable;
 use crate::lab::solve::batch::default_jobs;
+use crate::lab::split::Split;
 
 const SHIPPED: [(&str, &str); 0] = [];
 const HEADING: Style = Style::new().bold();

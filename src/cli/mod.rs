@@ -2,6 +2,7 @@
 
 mod arguments;
 mod bench;
+mod corpus;
 mod experiment;
 mod field;
 mod matches;
@@ -36,6 +37,7 @@ enum Command {
     Solve(solve::Solve),
     Prove(prove::Prove),
     Verify(verify::Verify),
+    Corpus(corpus::Corpus),
     Experiment(experiment::Experiment),
     Match(matches::Match),
     Serve(serve::Serve),
@@ -53,6 +55,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let out = &mut anstream::stdout();
     let outcome = match cli.command {
         None => crate::uci::serve(out),
+        Some(Command::Corpus(command)) => command.run(out),
         Some(Command::Bench(command)) => command.run(out),
         Some(Command::Order(command)) => command.run(out),
         Some(Command::Perft(command)) => command.run(out),

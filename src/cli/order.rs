@@ -5,8 +5,8 @@ use std::io::Write;
 use serde_json::json;
 
 use super::arguments::FenArgument;
-use crate::order_table::OrderTable;
 use crate::ordering::{Ordering, RankedMove, explain};
+use crate::view::order_table::OrderTable;
 
 /// Rank the legal moves, and show why each stands where it does
 #[derive(clap::Args)]

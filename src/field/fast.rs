@@ -113,6 +113,13 @@ impl Field {
         self.reach(Color::White) & self.reach(Color::Black)
     }
 
+    /// The contested squares of greatest tension.
+    pub(crate) fn hottest(&self) -> BitBoard {
+        let greatest = self.contested().iter().map(|square| self.tension(square)).max();
+        let squares = self.contested().iter().filter(|&at| Some(self.tension(at)) == greatest);
+        squares.fold(BitBoard::EMPTY, |hottest, square| hottest | square.bitboard())
+    }
+
     /// The squares on which `color` has the greater count.
     #[inline]
     pub(crate) fn dominated_by(&self, color: Color) -> BitBoard {

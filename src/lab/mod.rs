@@ -1,6 +1,8 @@
 //! The laboratory: measuring orderings on positions and in games.
 
 pub mod bench;
+pub mod corpus;
 pub mod experiment;
 pub mod matches;
 pub mod solve;
+pub mod split;

@@ -19,7 +19,7 @@ mod unordered;
 use std::fmt;
 use std::str::FromStr;
 
-pub use c5::{C5Key, COORDINATES, Coordinate};
+pub use c5::{C5Key, COORDINATES};
 pub use history::{History, Step};
 pub use node::{Aim, MAX_PLY, Node};
 pub use ranking::{RankedMove, Ranker, explain};

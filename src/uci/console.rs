@@ -4,8 +4,8 @@ use crate::chess::{File, Position, Rank, Square, color_name};
 use crate::eval::evaluate;
 use crate::field::{Field, FieldReport, Rays};
 use crate::lab::bench::{self, Bench};
-use crate::order_table::OrderTable;
 use crate::search::{Score, Settings};
+use crate::view::order_table::OrderTable;
 use crate::view::terminal;
 
 const HELP: &str = "\

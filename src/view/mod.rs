@@ -2,6 +2,7 @@
 //!
 //! The viewer's page is in `page/`. It holds no chess logic: it draws what [`server`] tells it.
 
+pub mod order_table;
 pub mod server;
 pub mod svg;
 pub mod terminal;

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, HashSet};
 use sha2::{Digest, Sha256};
 
 use super::plan::Plan;
-use super::split::Split;
 use crate::formats::suite::{Record, Suite, SuiteError};
 use crate::lab::solve::{exact, require_answer};
+use crate::lab::split::Split;
 use crate::search::exact::Goal;
 
 const CATEGORY_COMMENT: usize = 0;

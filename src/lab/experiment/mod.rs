@@ -12,7 +12,6 @@ pub mod plan;
 pub mod report;
 mod root;
 mod row;
-pub mod split;
 mod statistics;
 mod summary;
 pub mod table;
@@ -23,13 +22,13 @@ use std::path::{Path, PathBuf};
 use crate::formats::suite::{Suite, SuiteError};
 use crate::lab::solve::SolveError;
 use crate::lab::solve::batch::in_order;
+use crate::lab::split::Split;
 use bench::Bench;
 use cases::{Case, Selection};
 use journal::{Fingerprint, Journal, JournalError};
 use plan::Plan;
 use report::{Inputs, Report};
 use row::Row;
-use split::Split;
 
 const JOURNAL: &str = "rows.jsonl";
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::cases::Case;
 use super::row::{Hotspot, Loss, Ranking};
-use crate::chess::{Move, Position, Square};
+use crate::chess::{BitBoard, Move, Position};
 use crate::field::{Field, Rays};
 use crate::lab::solve::exact::budget;
 use crate::search::exact::{Answer, Goal, Prover, Value};
@@ -20,7 +20,7 @@ pub struct Root<'a> {
     values: HashMap<Move, Option<Answer>>,
     /// Empty if they are unknown.
     best: Vec<Move>,
-    hottest: Vec<Square>,
+    hottest: BitBoard,
 }
 
 impl<'a> Root<'a> {
@@ -50,12 +50,12 @@ impl<'a> Root<'a> {
             value: proved.first().map(|&(_, value)| value),
             values: proved.iter().map(|&(mv, value)| (mv, Some(value))).collect(),
             best,
-            hottest: hottest_squares(position),
+            hottest: Field::new(position, Rays::Geometric).hottest(),
         }
     }
 
     fn is_hot(&self, mv: Move) -> bool {
-        self.hottest.contains(&self.position.landing(mv))
+        self.hottest.has(self.position.landing(mv))
     }
 
     pub fn hotspot(&self) -> Option<Hotspot> {
@@ -90,18 +90,11 @@ impl<'a> Root<'a> {
     }
 }
 
-/// The squares of greatest tension, if any square is contested.
-fn hottest_squares(position: &Position) -> Vec<Square> {
-    let field = Field::new(position, Rays::Geometric);
-    let greatest = Square::ALL.into_iter().map(|square| field.tension(square)).fold(1, i32::max);
-    Square::ALL.into_iter().filter(|&square| field.tension(square) == greatest).collect()
-}
-
 #[cfg(test)]
 mod tests {
-    use super::super::split::Split;
     use super::*;
     use crate::formats::suite::Suite;
+    use crate::lab::split::Split;
     use crate::ordering::Ordering;
 
     /// Judges the ranking that starts with `moves`.
@@ -143,6 +136,7 @@ mod tests {
 
     #[test]
     fn without_a_contested_square_there_is_no_hotspot() {
-        assert!(hottest_squares(&Position::default()).is_empty());
+        let start = format!("{} bm e4", Position::default().epd());
+        assert_eq!(judge(&start, Goal::Depth(1), "e4").1, None);
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::split::Split;
+use crate::lab::split::Split;
 use crate::ordering::Ordering;
 use crate::search::exact::Pruning;
 use crate::work::Work;

@@ -23,15 +23,15 @@ pub use adjudication::Threshold;
 pub use clock::{TimeControl, parse_seconds};
 pub use openings::Openings;
 pub use options::Setting;
+pub use player::{Allowance, Fault};
 pub use referee::{Limit, Rules};
-pub use side::{Entry, Side};
+pub use side::{Entry, Seat, Side};
 pub use standings::{Standings, Tally};
 pub use statistics::{Hypothesis, Sprt, SprtState};
 
 use crate::chess::{Color, Game};
 use crate::search::thread_pool;
 use referee::Played;
-use side::Seat;
 
 pub struct Match {
     /// A and B.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::clock::Clocks;
 use crate::chess::{Game, Move, MoveError, Variant};
 
-pub trait Player {
+pub trait Player: Send {
     /// Forgets the last game.
     fn new_game(&mut self, variant: Variant) -> Result<(), Fault>;
 

@@ -76,7 +76,7 @@ impl Side {
         Ok(sides)
     }
 
-    fn new(mut entry: Entry) -> Result<Self, SideError> {
+    pub fn new(mut entry: Entry) -> Result<Self, SideError> {
         // The openings decide this one, game by game.
         entry.options.retain(|setting| !setting.is_named(CHESS960));
         let side = match entry.engine.parse() {

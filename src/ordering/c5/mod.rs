@@ -9,6 +9,6 @@ mod plain;
 mod replies;
 mod standing;
 
-pub use coordinates::{COORDINATES, Coordinate};
+pub use coordinates::COORDINATES;
 pub use lazy::LazyC5;
 pub use plain::C5Key;

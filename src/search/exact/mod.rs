@@ -18,7 +18,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+use rayon::{ThreadPool, ThreadPoolBuildError};
 
 pub use certificate::Pruning;
 use certificate::Scribe;
@@ -28,6 +28,7 @@ use observer::Observer;
 use root::{Best, Team};
 use walk::{Memory, Walk};
 
+use super::thread_pool;
 use crate::chess::{Move, Position};
 use crate::ordering::Ordering;
 use crate::work::{Budget, Meter, Work};
@@ -62,7 +63,7 @@ impl Prover {
     pub fn with_threads(ordering: Ordering, threads: usize) -> Result<Self, ThreadPoolBuildError> {
         let mut prover = Self::new(ordering);
         if threads > 1 {
-            prover.pool = Some(ThreadPoolBuilder::new().num_threads(threads).build()?);
+            prover.pool = Some(thread_pool(threads)?);
             prover.memories.resize_with(threads, || Memory::new(ordering));
         }
         Ok(prover)
@@ -115,6 +116,18 @@ impl Prover {
         budget: Budget,
     ) -> Option<Answer> {
         self.team(budget).score_of(position, goal, mv).ok().map(|score| goal.answer(score))
+    }
+
+    /// Whether the legal move `mv` is worth at least `pawns` at `depth`, or `None` if the budget runs
+    /// out. This is far cheaper than its value.
+    pub fn reaches(
+        &mut self,
+        position: &Position,
+        mv: Move,
+        (depth, pawns): (u32, i32),
+        budget: Budget,
+    ) -> Option<bool> {
+        self.team(budget).attains(position, Goal::Depth(depth), mv, pawns).ok()
     }
 
     fn observe(

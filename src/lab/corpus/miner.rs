@@ -1,0 +1,199 @@
+//! Mining a corpus from games, a batch at a time, with a draft on disk to resume from.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+
+use super::CorpusError;
+use super::category::Category;
+use super::oracle::Oracle;
+use super::prospector::{Find, Prospector, sites};
+use super::quota::{Grade, Quota};
+use super::referee::Referee;
+use super::self_play::SelfPlay;
+use super::store::{self, CATEGORY, GAME, SPLIT};
+use crate::chess::{Game, Position};
+use crate::files::write_whole;
+use crate::formats::suite::{Record, Suite};
+use crate::lab::matches::Side;
+use crate::lab::split::Split;
+use crate::search::exact::Goal;
+
+/// The games of a batch all see the same quota, so the result does not depend on the threads.
+const BATCH: usize = 32;
+const DRAFT: &str = "draft.epd";
+const GAME_ID_DIGITS: usize = 12;
+
+/// A game to mine.
+pub enum Source {
+    Played(Box<Game>),
+    /// The seed of a game that the engine is to play against itself.
+    Seed(u64),
+}
+
+/// What one thread mines with.
+struct Tools<'a> {
+    oracle: Oracle,
+    self_play: SelfPlay,
+    referee: Option<Referee<'a>>,
+}
+
+pub struct Miner<'a> {
+    draft: PathBuf,
+    /// The start of the draft's first line, which names all that decides the corpus.
+    header: String,
+    referee: Option<&'a Side>,
+    idle_tools: Mutex<Vec<Tools<'a>>>,
+    /// Game ids and positions, so that neither comes twice.
+    seen: HashSet<String>,
+    pub quota: Quota,
+    pub records: Vec<Record>,
+    pub games_examined: usize,
+}
+
+impl<'a> Miner<'a> {
+    /// Starts in `folder`, or takes up the draft there if it was made by the same `recipe`.
+    pub fn new(
+        folder: &Path,
+        recipe: &str,
+        per_category: usize,
+        referee: Option<&'a Side>,
+    ) -> Result<Self, CorpusError> {
+        let mut miner = Self {
+            draft: folder.join(DRAFT),
+            header: format!("{}; draft of {recipe}; games examined: ", store::HEADER),
+            referee,
+            idle_tools: Mutex::default(),
+            seen: HashSet::new(),
+            quota: Quota::new(per_category),
+            records: Vec::new(),
+            games_examined: 0,
+        };
+        if miner.draft.exists() {
+            miner.resume().ok_or_else(|| CorpusError::ForeignDraft(miner.draft.clone()))?;
+        }
+        Ok(miner)
+    }
+
+    fn resume(&mut self) -> Option<()> {
+        let text = std::fs::read_to_string(&self.draft).ok()?;
+        let (header, body) = text.split_once('\n')?;
+        self.games_examined = header.strip_prefix(&self.header)?.parse().ok()?;
+        if !body.is_empty() {
+            for record in Suite::new(DRAFT, body.as_bytes()).ok()? {
+                self.admit(record.ok()?)?;
+            }
+        }
+        (self.records.len() == body.lines().count()).then_some(())
+    }
+
+    /// Mines `games` until the quota is met or they run out. `on_batch` hears of the progress.
+    pub fn mine(
+        &mut self,
+        games: impl Iterator<Item = Result<Source, CorpusError>>,
+        mut on_batch: impl FnMut(&Self),
+    ) -> Result<(), CorpusError> {
+        let mut games = games.skip(self.games_examined);
+        while !self.quota.shortfalls().is_empty() {
+            let batch = games.by_ref().take(BATCH).collect::<Result<Vec<_>, _>>()?;
+            if batch.is_empty() {
+                break;
+            }
+            self.games_examined += batch.len();
+            let found = batch.into_par_iter().with_max_len(1).map(|source| self.examine(source));
+            for record in found.collect::<Result<Vec<_>, _>>()?.into_iter().flatten() {
+                self.admit(record);
+            }
+            let text =
+                store::epd(&format!("{}{}", self.header, self.games_examined), &self.records);
+            write_whole(&self.draft, |file| file.write_all(text.as_bytes()))
+                .map_err(|cause| CorpusError::File(self.draft.clone(), cause))?;
+            on_batch(self);
+        }
+        Ok(())
+    }
+
+    /// Call once the records are safely frozen.
+    pub fn discard_draft(&self) {
+        // A draft that stays behind does no harm.
+        let _ = std::fs::remove_file(&self.draft);
+    }
+
+    fn examine(&self, source: Source) -> Result<Option<Record>, CorpusError> {
+        let idle = self.idle_tools.lock().ok().and_then(|mut idle| idle.pop());
+        let mut tools = match idle {
+            Some(tools) => tools,
+            None => Tools {
+                oracle: Oracle::default(),
+                self_play: SelfPlay::new()?,
+                referee: self.referee.map(Referee::new),
+            },
+        };
+        let record = tools.best_record(source, &self.quota);
+        if let Ok(mut idle) = self.idle_tools.lock() {
+            idle.push(tools);
+        }
+        record
+    }
+
+    /// Adds the record if it is still wanted and new.
+    fn admit(&mut self, record: Record) -> Option<()> {
+        let category = Category::named(record.comments[CATEGORY].as_ref()?)?;
+        let goal = record.dm.map(Goal::Mate).or(record.acd.map(Goal::Depth))?;
+        let (split, grade) =
+            (store::split_of(&record)?, Grade::new(&record.position, goal, &record.bm));
+        let marks = [record.comments[GAME].clone()?, record.position.epd()];
+        let is_new = marks.iter().all(|mark| !self.seen.contains(mark));
+        (is_new && self.quota.wants(category, split, grade)).then(|| {
+            self.seen.extend(marks);
+            self.quota.add(category, split, grade);
+            self.records.push(record);
+        })
+    }
+}
+
+impl Tools<'_> {
+    fn best_record(
+        &mut self,
+        source: Source,
+        quota: &Quota,
+    ) -> Result<Option<Record>, CorpusError> {
+        let game = match source {
+            Source::Played(game) => *game,
+            Source::Seed(seed) => self.self_play.play(seed),
+        };
+        let id = game_id(&game);
+        let split = Split::of(&id);
+        let sites = sites(&game);
+        let mut prospector = Prospector { oracle: &mut self.oracle, quota, split };
+        for category in prospector.lacking() {
+            for find in prospector.finds(&sites, category) {
+                if self.referee.as_mut().map_or(Ok(true), |referee| referee.agrees(&find))? {
+                    return Ok(Some(record(find, id, split)));
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// A hash of the moves, so that a game has one id and one split wherever it turns up.
+fn game_id(game: &Game) -> String {
+    let moves = game.start().spell(game.moves(), Position::uci).join(" ");
+    store::sha256(format!("{} {moves}", game.start().epd()).as_bytes())[..GAME_ID_DIGITS].into()
+}
+
+fn record(find: Find, game_id: String, split: Split) -> Record {
+    let mut record = Record::new(format!("{game_id}-{}", find.ply), find.position);
+    record.bm = find.best;
+    match find.goal {
+        Goal::Mate(moves) => record.dm = Some(moves),
+        Goal::Depth(plies) => record.acd = Some(plies),
+    }
+    record.comments[CATEGORY] = Some(find.category.name().into());
+    record.comments[SPLIT] = Some(split.to_string());
+    record.comments[GAME] = Some(game_id);
+    record
+}

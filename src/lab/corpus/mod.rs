@@ -1,0 +1,103 @@
+//! The corpus: positions mined from games, sorted into categories by rule, proved exactly, split and
+//! frozen.
+
+mod category;
+mod miner;
+mod oracle;
+mod prospector;
+mod quota;
+mod referee;
+mod self_play;
+mod store;
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+pub use miner::{Miner, Source};
+use oracle::Oracle;
+
+use super::matches::Fault;
+use super::split::Split;
+use crate::formats::pgn::{GameError, Games, RawGame};
+use crate::formats::suite::Record;
+use crate::search::SetupError;
+use crate::search::exact::{Answer, Goal};
+
+#[derive(Debug, thiserror::Error)]
+pub enum CorpusError {
+    #[error("{}: {}", .0.display(), .1)]
+    File(PathBuf, io::Error),
+    #[error("{} exists, and a corpus is never overwritten; choose another folder", .0.display())]
+    Frozen(PathBuf),
+    #[error("{} is damaged or is from other games or settings; remove it to start again", .0.display())]
+    ForeignDraft(PathBuf),
+    #[error("the referee {0}")]
+    Referee(#[from] Fault),
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+}
+
+/// Makes `folder`, and refuses one that holds any file of a corpus.
+pub fn prepare_folder(folder: &Path) -> Result<(), CorpusError> {
+    let names =
+        Split::ALL.map(|split| format!("{split}.epd")).into_iter().chain([store::CHECKSUMS.into()]);
+    match names.map(|name| folder.join(name)).find(|path| path.exists()) {
+        Some(path) => Err(CorpusError::Frozen(path)),
+        None => {
+            std::fs::create_dir_all(folder).map_err(|cause| CorpusError::File(folder.into(), cause))
+        }
+    }
+}
+
+/// Writes the records by split and category, with their checksums.
+pub fn freeze(folder: &Path, records: &mut [Record]) -> Result<(), CorpusError> {
+    records.sort_by_key(|record| (record.comments[store::CATEGORY].clone(), record.dm, record.acd));
+    store::freeze(folder, records).map_err(|cause| CorpusError::File(folder.into(), cause))
+}
+
+/// The games of a PGN file. One that cannot be replayed is logged and passed over.
+pub fn pgn_games(
+    path: &Path,
+) -> Result<impl Iterator<Item = Result<Source, CorpusError>>, CorpusError> {
+    let unreadable = |cause| CorpusError::File(path.into(), cause);
+    let replay = |raw: RawGame| {
+        let warn = |error: &GameError| log::warn!("{}:{}: {error}", path.display(), error.line);
+        raw.replay().inspect_err(warn).ok().map(|record| Source::Played(Box::new(record.game)))
+    };
+    let games = File::open(path).and_then(Games::new).map_err(unreadable)?;
+    Ok(games.filter_map(move |raw| raw.map(replay).map_err(unreadable).transpose()))
+}
+
+/// The records whose answers exact search proves, each with its proof depth and its split.
+pub fn adopt(records: Vec<Record>, on_record: impl Fn() + Sync) -> Vec<Record> {
+    let prove =
+        |oracle: &mut Oracle, record| Some(proved(oracle, record)).inspect(|_| on_record())?;
+    records.into_par_iter().map_init(Oracle::default, prove).flatten().collect()
+}
+
+fn proved(oracle: &mut Oracle, mut record: Record) -> Option<Record> {
+    if let Some(moves) = record.dm {
+        // A mate in one is less than the three plies that a corpus asks for.
+        let goal = Goal::Mate(Some(moves).filter(|&moves| moves >= 2)?);
+        oracle.prove(&record.position, goal).filter(|&(answer, _)| answer == Answer::Mate)?;
+    } else {
+        record.acd = Some(oracle.proof_depth(&record.position, |mv| record.accepts(mv))?);
+    }
+    record.comments[store::SPLIT] = Some(Split::of(&record.id).to_string());
+    Some(record)
+}
+
+/// How many records each category has in each split.
+pub fn census(records: &[Record]) -> BTreeMap<&str, [usize; 2]> {
+    let mut census = BTreeMap::<_, [usize; 2]>::new();
+    for record in records {
+        let category = record.comments[store::CATEGORY].as_deref().unwrap_or("uncategorised");
+        let is_held_out = store::split_of(record) == Some(Split::HeldOut);
+        census.entry(category).or_default()[is_held_out as usize] += 1;
+    }
+    census
+}

@@ -1,0 +1,26 @@
+//! A second opinion from another UCI engine, since an answer that is exact at a fixed depth can
+//! still be wrong in real chess.
+
+use super::prospector::Find;
+use crate::chess::Game;
+use crate::lab::matches::{Allowance, Fault, Seat, Side};
+use crate::search::exact::Goal;
+
+const NODES: u64 = 100_000;
+
+pub struct Referee<'a>(Seat<'a>);
+
+impl<'a> Referee<'a> {
+    pub fn new(engine: &'a Side) -> Self {
+        Self(Seat::new(engine))
+    }
+
+    /// Whether the engine plays one of the best moves, and in a mate sees that it mates.
+    pub fn agrees(&mut self, find: &Find) -> Result<bool, Fault> {
+        let engine = self.0.player()?;
+        engine.new_game(find.position.variant())?;
+        let reply = engine.think(&Game::new(find.position.clone()), &Allowance::Nodes(NODES))?;
+        let sees_mate = reply.thought.score.is_some_and(|score| score.centipawns() == i32::MAX);
+        Ok(find.best.contains(&reply.mv) && (sees_mate || matches!(find.goal, Goal::Depth(_))))
+    }
+}
