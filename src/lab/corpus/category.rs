@@ -56,8 +56,17 @@ impl Category {
         Self::ALL.into_iter().find(|category| category.name() == name)
     }
 
-    /// Whether `mv` has the look of this category. The rest of the rule needs a search.
-    pub fn suits(self, position: &Position, mv: Move) -> bool {
+    /// The moves that have the look of this category. The rest of its rule needs a search.
+    pub fn leads(self, position: &Position) -> Vec<Move> {
+        let mut moves = position.legal_moves();
+        if self == Self::HotDecoy && !moves.iter().any(|&mv| is_decoy(position, mv)) {
+            return Vec::new();
+        }
+        moves.retain(|&mv| self.suits(position, mv));
+        moves
+    }
+
+    fn suits(self, position: &Position, mv: Move) -> bool {
         let next = position.after(mv);
         let is_calm = position.is_quiet(mv) && !position.in_check() && !next.in_check();
         match self {
@@ -71,9 +80,7 @@ impl Category {
             Self::Discovery => discovers(position, mv, &next),
             Self::Pin => pins(position, mv, &next),
             Self::Sacrifice => !position.exchange_reaches(mv, 1 - SACRIFICE),
-            Self::HotDecoy => {
-                !hottest(position).has(position.landing(mv)) && !decoys(position).is_empty()
-            }
+            Self::HotDecoy => !hottest(position).has(position.landing(mv)),
             Self::QuietDefence => is_calm,
         }
     }
@@ -87,12 +94,11 @@ fn hottest(position: &Position) -> BitBoard {
     field_of(position).hottest()
 }
 
-/// The tension-breaking entries on the hottest squares.
-fn decoys(position: &Position) -> Vec<Move> {
-    let targets = hottest(position) & position.side(!position.turn());
-    let mut moves = position.legal_moves();
-    moves.retain(|&mv| targets.has(mv.to) && C5Key::of_legal(position, mv).is_entry());
-    moves
+/// A tension-breaking entry on a hottest square.
+fn is_decoy(position: &Position, mv: Move) -> bool {
+    !position.is_quiet(mv)
+        && hottest(position).has(mv.to)
+        && C5Key::of_legal(position, mv).is_entry()
 }
 
 /// The squares that the piece on `from` bears on.
@@ -191,7 +197,8 @@ mod tests {
             (Category::QuietDefence, "4k3/8/8/8/8/8/8/3RK3 w - -", "Rd2", "Rd8+"),
         ] {
             let position = position(fen);
-            let suits = |text| category.suits(&position, position.parse_move(text).unwrap());
+            let suits =
+                |text| category.leads(&position).contains(&position.parse_move(text).unwrap());
             assert!(suits(fits) && !suits(misses), "{category:?}");
         }
     }

@@ -11,9 +11,10 @@ use crate::search::exact::Goal;
 
 /// A position with more best moves than this asks too little.
 const MOST_BEST_MOVES: usize = 2;
-/// A tactic must gain, and every other move be worse by, this many pawns. In a zugzwang one pawn decides.
+/// A tactic must gain, and every other move be worse by, this many pawns.
 const MARGIN: i32 = 2;
-const ZUGZWANG_MARGIN: i32 = 1;
+/// A zugzwang or an overloaded guard seldom wins more than a pawn at once.
+const SLIM_MARGIN: i32 = 1;
 /// With a greater lead than this, the game is decided whatever is played.
 const MAX_LEAD: i32 = 3;
 /// The same for material as it stands, which may be in the middle of an exchange.
@@ -83,12 +84,10 @@ impl Prospector<'_> {
 
     /// The tests run from cheap to dear, and most positions fail an early one.
     fn tactic(&mut self, Site { position, ply, .. }: &Site, category: Category) -> Option<Find> {
-        let mut leads = position.legal_moves();
-        leads.retain(|&mv| category.suits(position, mv));
-        (!leads.is_empty() && position.material(position.turn()).abs() <= MAX_IMBALANCE)
-            .then_some(())?;
+        (position.material(position.turn()).abs() <= MAX_IMBALANCE).then_some(())?;
+        let leads = Some(category.leads(position)).filter(|leads| !leads.is_empty())?;
         let shallow = self.oracle.value(position, 1).filter(|value| value.abs() <= MAX_LEAD)?;
-        self.is_promising(position, category, &leads, shallow)?.then_some(())?;
+        self.is_promising(position, category, &leads, shallow).then_some(())?;
 
         let depth = deepest(position);
         let (answer, first) = self.oracle.prove(position, Goal::Depth(depth))?;
@@ -116,15 +115,20 @@ impl Prospector<'_> {
         category: Category,
         leads: &[Move],
         shallow: i32,
-    ) -> Option<bool> {
-        if category == Category::QuietDefence {
-            return Some(self.value_of_passing(position)? <= shallow - MARGIN);
+    ) -> bool {
+        if matches!(category, Category::QuietDefence | Category::HotDecoy) {
+            let is_threatened =
+                self.value_of_passing(position).is_none_or(|it| it <= shallow - MARGIN);
+            if is_threatened || category == Category::QuietDefence {
+                return is_threatened;
+            }
         }
         // A gain is many times cheaper to refute when the opponent has the last ply.
-        let (full, is_thorough) = (deepest(position), position.key().is_multiple_of(THOROUGH_ONE_IN));
+        let (full, is_thorough) =
+            (deepest(position), position.key().is_multiple_of(THOROUGH_ONE_IN));
         let depth = if is_thorough { full } else { full - full % 2 };
         let target = shallow + margin(category);
-        Some(leads.iter().any(|&mv| self.oracle.reaches(position, mv, depth, target) == Some(true)))
+        leads.iter().any(|&mv| self.oracle.reaches(position, mv, depth, target) == Some(true))
     }
 
     fn value_of_passing(&mut self, position: &Position) -> Option<i32> {
@@ -134,7 +138,8 @@ impl Prospector<'_> {
     /// Whether the whole rule of `category` holds for each of the `best` moves.
     fn meets(&mut self, category: Category, facts: &Facts, best: &[Move]) -> bool {
         let Facts { position, depth, value, gain } = *facts;
-        if !best.iter().all(|&mv| category.suits(position, mv)) {
+        let leads = category.leads(position);
+        if !best.iter().all(|mv| leads.contains(mv)) {
             return false;
         }
         let would_rather_pass = |mv: &Move| {
@@ -145,6 +150,7 @@ impl Prospector<'_> {
             Category::QuietDefence => {
                 gain <= 0 && self.value_of_passing(position).is_some_and(|it| it <= value - MARGIN)
             }
+            Category::HotDecoy => true,
             _ if gain < margin(category) => false,
             Category::Zugzwang => best.iter().all(would_rather_pass),
             _ => true,
@@ -161,7 +167,7 @@ impl Prospector<'_> {
 }
 
 fn margin(category: Category) -> i32 {
-    if category == Category::Zugzwang { ZUGZWANG_MARGIN } else { MARGIN }
+    if matches!(category, Category::Zugzwang | Category::Overload) { SLIM_MARGIN } else { MARGIN }
 }
 
 /// A position of a game that is worth examining.
