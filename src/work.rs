@@ -81,6 +81,9 @@ pub struct Budget {
     time: Option<Duration>,
     control: Control,
     round: AtomicU64,
+    /// What the meters have published.
+    nodes: AtomicU64,
+    probes: AtomicU64,
 }
 
 impl Budget {
@@ -92,6 +95,8 @@ impl Budget {
             time: None,
             control,
             round: AtomicU64::new(0),
+            nodes: AtomicU64::new(0),
+            probes: AtomicU64::new(0),
         }
     }
 
@@ -103,6 +108,16 @@ impl Budget {
     /// A limit on the control's clock.
     pub fn within(self, time: Option<Duration>) -> Self {
         Self { time, ..self }
+    }
+
+    /// The work that has been published. A meter publishes with each lease, and when it is dropped.
+    pub fn spent(&self) -> Work {
+        Work { nodes: self.nodes.load(Relaxed), probes: self.probes.load(Relaxed) }
+    }
+
+    /// Soon halts every meter for good.
+    pub fn close(&self) {
+        self.units_left.store(0, Relaxed);
     }
 
     /// Soon halts every meter that joined the current round, because its task is settled.
@@ -117,13 +132,15 @@ impl Budget {
 pub struct Meter {
     budget: Arc<Budget>,
     work: Work,
+    published: Work,
     lease: u64,
     round: u64,
 }
 
 impl Meter {
     pub fn new(budget: Arc<Budget>) -> Self {
-        Self { round: budget.round.load(Relaxed), budget, work: Work::default(), lease: 0 }
+        let (round, work) = (budget.round.load(Relaxed), Work::default());
+        Self { budget, work, published: work, lease: 0, round }
     }
 
     /// A meter that counts and never halts.
@@ -133,6 +150,13 @@ impl Meter {
 
     pub fn work(&self) -> Work {
         self.work
+    }
+
+    /// Brings this meter's part of [`Budget::spent`] up to date.
+    pub fn publish(&mut self) {
+        let before = std::mem::replace(&mut self.published, self.work);
+        self.budget.nodes.fetch_add(self.work.nodes - before.nodes, Relaxed);
+        self.budget.probes.fetch_add(self.work.probes - before.probes, Relaxed);
     }
 
     /// Takes part in the budget's current round; see [`Budget::end_round`].
@@ -171,6 +195,7 @@ impl Meter {
 
     #[cold]
     fn renew_lease(&mut self) -> Result<(), Halt> {
+        self.publish();
         self.check_signals()?;
         let take = |left: u64| (left > 0).then(|| left.saturating_sub(LEASE));
         let left = self.budget.units_left.fetch_update(Relaxed, Relaxed, take).map_err(|_| Halt)?;
@@ -185,6 +210,12 @@ impl Meter {
             || round.load(Relaxed) != self.round
             || time.is_some_and(|limit| control.has_used(limit));
         if halted { Err(Halt) } else { Ok(()) }
+    }
+}
+
+impl Drop for Meter {
+    fn drop(&mut self) {
+        self.publish();
     }
 }
 

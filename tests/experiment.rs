@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use common::{Run, run_with_input};
 use serde_json::{Value, json};
 
-const SUITE: &str = include_str!("samples/suite.epd");
+const SUITE: &str = include_str!("../positions/examples.epd");
 const FORK: &str = "r3k3/6pp/8/3N4/8/8/6PP/4K3 w - -";
 /// Enough for a verdict, and no play.
 const BRIEF: &str = "--no-play --ordering=standard,tension";

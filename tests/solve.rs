@@ -5,7 +5,7 @@ mod common;
 use common::{json, reference, run, run_with_input, stdout};
 use serde_json::Value;
 
-const SUITE: &str = "tests/samples/suite.epd";
+const SUITE: &str = "positions/examples.epd";
 const PUZZLES: &str = "tests/samples/puzzles.csv";
 const FORK: &str = "r3k3/6pp/8/3N4/8/8/6PP/4K3 w - -";
 const ROOK_MATE: &str = "7k/8/5K2/8/8/8/8/R7 w - -";

@@ -10,6 +10,7 @@ use clap::value_parser;
 use super::progress::progress_bar;
 use super::solve::{depth_parser, named_orderings, ordering_names, thread_parser};
 use crate::formats::suite::{Suite, SuiteError};
+use crate::lab::corpus::SHIPPED;
 use crate::lab::experiment;
 use crate::lab::experiment::plan::{Effort, Plan};
 use crate::lab::experiment::report::Report;
@@ -17,7 +18,6 @@ use crate::lab::experiment::table::printable;
 use crate::lab::solve::batch::default_jobs;
 use crate::lab::split::Split;
 
-const SHIPPED: [(&str, &str); 0] = [];
 const HEADING: Style = Style::new().bold();
 const LINE_WIDTH: usize = 100;
 

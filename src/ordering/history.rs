@@ -1,4 +1,4 @@
-//! What a search has learned about quiet moves from its cutoffs.
+//! What a search has learned about moves from its cutoffs.
 
 use super::{MAX_PLY, Node};
 use crate::chess::{Color, Move, Piece, Position, Square};
@@ -40,6 +40,8 @@ pub struct History {
     butterfly: [[[i16; Square::NUM]; Square::NUM]; Color::NUM],
     /// By an earlier step, then this one.
     continuation: Vec<[i16; Step::COUNT]>,
+    /// By step and victim. A promotion that takes nothing has the king's place.
+    captures: [[i16; Piece::NUM]; Step::COUNT],
 }
 
 impl Default for History {
@@ -49,6 +51,7 @@ impl Default for History {
             counters: [None; _],
             butterfly: [[[0; _]; _]; _],
             continuation: vec![[0; _]; Step::COUNT],
+            captures: [[0; _]; _],
         }
     }
 }
@@ -59,6 +62,7 @@ impl History {
         self.counters.fill(None);
         self.butterfly.fill([[0; _]; _]);
         self.continuation.fill([0; _]);
+        self.captures.fill([0; _]);
     }
 
     /// Drops the killers at `ply`, which come from a distant part of the tree.
@@ -77,7 +81,7 @@ impl History {
     }
 
     #[inline]
-    pub fn score(&self, node: &Node, piece: Piece, mv: Move) -> i32 {
+    pub fn quiet_score(&self, node: &Node, piece: Piece, mv: Move) -> i32 {
         let color = node.position.turn();
         let step = Step::of(color, piece, mv.to).index();
         let follows = |earlier: Option<Step>| {
@@ -87,22 +91,33 @@ impl History {
         alone as i32 + follows(node.recent[0]) + follows(node.recent[1])
     }
 
-    /// Learns that `best` caused a cutoff after the quiet moves in `failed` did not.
+    /// For a capture or a promotion.
+    #[inline]
+    pub fn capture_score(&self, position: &Position, piece: Piece, mv: Move) -> i32 {
+        self.captures[Step::of(position.turn(), piece, mv.to).index()][victim(position, mv)] as i32
+    }
+
+    /// Learns that `best` caused a cutoff after the moves in `failed` did not.
     pub fn record_cutoff(&mut self, node: &Node, best: Move, failed: &[Move]) {
-        if !node.position.is_quiet(best) {
-            return;
-        }
-        let killers = &mut self.killers[node.ply];
-        if killers[0] != Some(best) {
-            *killers = [Some(best), killers[0]];
-        }
-        if let Some(last) = node.recent[0] {
-            self.counters[last.index()] = Some(best);
+        let is_quiet = node.position.is_quiet(best);
+        if is_quiet {
+            self.record_refutation(node, best);
         }
         let bonus = (BONUS_PER_PLY * node.depth.max(1) + BONUS_OFFSET).min(BONUS_LIMIT);
         self.adjust(node, best, bonus);
-        for &mv in failed {
+        // A capture that works says nothing against a quiet move.
+        for &mv in failed.iter().filter(|&&mv| is_quiet || !node.position.is_quiet(mv)) {
             self.adjust(node, mv, -bonus);
+        }
+    }
+
+    fn record_refutation(&mut self, node: &Node, mv: Move) {
+        let killers = &mut self.killers[node.ply];
+        if killers[0] != Some(mv) {
+            *killers = [Some(mv), killers[0]];
+        }
+        if let Some(last) = node.recent[0] {
+            self.counters[last.index()] = Some(mv);
         }
     }
 
@@ -111,11 +126,19 @@ impl History {
         let pull = |score: &mut i16| {
             *score += (bonus - *score as i32 * bonus.abs() / SCORE_LIMIT) as i16;
         };
-        let color = node.position.turn();
-        pull(&mut self.butterfly[color as usize][mv.from as usize][mv.to as usize]);
-        let step = Step::new(node.position, mv).index();
+        let position = node.position;
+        let step = Step::new(position, mv).index();
+        if !position.is_quiet(mv) {
+            return pull(&mut self.captures[step][victim(position, mv)]);
+        }
+        pull(&mut self.butterfly[position.turn() as usize][mv.from as usize][mv.to as usize]);
         for earlier in node.recent.into_iter().flatten() {
             pull(&mut self.continuation[earlier.index()][step]);
         }
     }
+}
+
+#[inline]
+fn victim(position: &Position, mv: Move) -> usize {
+    position.captured(mv).unwrap_or(Piece::King) as usize
 }

@@ -54,6 +54,9 @@ pub trait Picker: Send {
         meter: &mut Meter,
     ) -> Result<Option<Move>, Halt>;
 
+    /// Says that the search will pass over the node's remaining quiet moves, so they may be left out.
+    fn skip_quiets(&mut self) {}
+
     /// What decides the move's place at a root with cold tables, in a few words for people.
     fn reason(&self, node: &Node, mv: Move) -> String;
 }

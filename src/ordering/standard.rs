@@ -14,6 +14,9 @@ use crate::work::{Halt, Meter};
 /// One group for each of sixteen pieces, and two for en passant.
 const MAX_GROUPS: usize = 18;
 
+/// What one step of [`capture_score`] is worth against the capture history.
+const CAPTURE_STEP: i32 = 700;
+
 // The classes of an attacker's moves lie further apart than the history scores reach.
 const ATTACK_CHECK: i32 = 2_000_000;
 const ATTACK_CAPTURE: i32 = 200_000;
@@ -79,6 +82,12 @@ impl<R: Refinement> Picker for Staged<R> {
         }
     }
 
+    fn skip_quiets(&mut self) {
+        if matches!(self.stage, Stage::Refutation(_) | Stage::Scored) {
+            self.stage = Stage::LosingCapture(0);
+        }
+    }
+
     fn reset(&mut self) {
         self.stage = Stage::HashMove;
         self.groups.clear();
@@ -102,7 +111,7 @@ impl<R: Refinement> Picker for Staged<R> {
                     (None, Stage::Scored)
                 }
                 Stage::Generate => {
-                    self.score_captures(node.position);
+                    self.score_captures(node.position, history);
                     (None, Stage::WinningCaptures)
                 }
                 Stage::WinningCaptures => match self.next_winning_capture(node.position) {
@@ -159,11 +168,13 @@ impl<R> Staged<R> {
     }
 
     /// Scores the captures and promotions, and keeps the quiet moves in `groups` for later.
-    fn score_captures(&mut self, position: &Position) {
+    fn score_captures(&mut self, position: &Position, history: &History) {
         position.generate(|group| {
             let noisy = group.to & position.noisy_targets(group.piece);
             for mv in (PieceMoves { to: noisy, ..group }) {
-                self.scored.push(group.piece, mv, capture_score(position, group.piece, mv));
+                let score = CAPTURE_STEP * capture_score(position, group.piece, mv)
+                    + history.capture_score(position, group.piece, mv);
+                self.scored.push(group.piece, mv, score);
             }
             self.groups.push(PieceMoves { to: group.to - noisy, ..group });
         });
@@ -174,7 +185,7 @@ impl<R> Staged<R> {
         for &PieceMoves { piece, from, to: targets } in &self.groups {
             for to in targets {
                 let mv = Move { from, to, promotion: None };
-                self.scored.push(piece, mv, history.score(node, piece, mv));
+                self.scored.push(piece, mv, history.quiet_score(node, piece, mv));
             }
         }
     }
@@ -186,7 +197,7 @@ impl<R> Staged<R> {
             let gives_check = checks.gives_check(piece, mv);
             let score = if position.is_quiet(mv) {
                 let refutes = refutations.contains(&Some(mv));
-                history.score(node, piece, mv) + if refutes { ATTACK_REFUTATION } else { 0 }
+                history.quiet_score(node, piece, mv) + if refutes { ATTACK_REFUTATION } else { 0 }
             } else {
                 // A checking capture comes early whatever it costs, as mate pays for all.
                 let sign = if gives_check || is_winning(position, mv) { 1 } else { -1 };

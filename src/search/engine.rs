@@ -105,8 +105,10 @@ impl Engine {
             control.start_clock();
         }
         self.table.start_search();
-        let task =
-            play::Task { game, limits, control, settings: &self.settings, table: &self.table };
-        play::deepen(&task, &mut self.memories, self.pool.as_ref(), on_iteration)
+        let (settings, table) = (&self.settings, &self.table);
+        let (moves, deadlines) =
+            (limits.moves_in(game.position()), limits.deadlines(settings.move_overhead));
+        let task = play::Task { game, moves, limits, deadlines, control, settings, table };
+        play::search(&task, &mut self.memories, self.pool.as_ref(), on_iteration)
     }
 }

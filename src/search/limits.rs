@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::chess::Move;
+use crate::chess::{Move, Position};
 
 /// The moves that a clock is spread over when the control does not say.
 const HORIZON: u32 = 24;
@@ -55,6 +55,13 @@ impl Limits {
             || self.clock.is_some()
     }
 
+    /// The legal moves of `root` that the search may choose from.
+    pub(super) fn moves_in(&self, root: &Position) -> Vec<Move> {
+        let mut moves = root.legal_moves();
+        moves.retain(|mv| self.root_moves.is_empty() || self.root_moves.contains(mv));
+        moves
+    }
+
     /// The time for this move, allowing `overhead` for each move to reach the client.
     pub(super) fn deadlines(&self, overhead: Duration) -> Deadlines {
         let planned = self.clock.map(|clock| clock.deadlines(overhead)).unwrap_or_default();
@@ -64,8 +71,8 @@ impl Limits {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Deadlines {
-    /// No iteration starts after this.
+pub struct Deadlines {
+    /// No iteration starts after this, as stretched or shrunk by how the search is going.
     pub soft: Option<Duration>,
     /// The search is cut off here.
     pub hard: Option<Duration>,

@@ -2,6 +2,7 @@
 
 mod engine;
 pub mod exact;
+mod hardware;
 mod limits;
 mod play;
 mod report;

@@ -51,6 +51,15 @@ impl Score {
         self.mate_plies().map(|plies| plies.div_ceil(2) as i32 * self.0.signum())
     }
 
+    pub(super) const fn negated(self) -> Self {
+        Self(-self.0)
+    }
+
+    /// Halfway to `other`, or all the way if either is a mate, which cannot be averaged.
+    pub(super) fn midway(self, other: Self) -> Self {
+        if self.is_mate() || other.is_mate() { other } else { Self(self.0.midpoint(other.0)) }
+    }
+
     /// The same result seen from `plies` further up the tree, or down it if negative.
     pub(super) fn seen_from_above(self, plies: i32) -> Self {
         if self.is_mate() { Self(self.0 - plies * self.0.signum()) } else { self }
@@ -69,7 +78,7 @@ impl Neg for Score {
     type Output = Self;
 
     fn neg(self) -> Self {
-        Self(-self.0)
+        self.negated()
     }
 }
 

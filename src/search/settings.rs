@@ -3,7 +3,16 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use crate::ordering::{Ordering, UnknownOrdering};
+use crate::ordering::Ordering;
+
+/// How several threads divide a play search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Parallel {
+    /// The first root move sets a bound, and the others are handed out in ranked order.
+    Root,
+    /// Each thread searches the whole root, and they meet only in the table.
+    Shared,
+}
 
 /// How an [`Engine`](super::Engine) is set up.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,6 +20,7 @@ use crate::ordering::{Ordering, UnknownOrdering};
 pub struct Settings {
     pub(crate) hash_mb: usize,
     pub(crate) threads: usize,
+    pub(crate) parallel: Parallel,
     pub(crate) ordering: Ordering,
     /// Whether probes are charged to a node budget.
     pub(crate) count_probes: bool,
@@ -28,6 +38,7 @@ impl Default for Settings {
         Self {
             hash_mb: 16,
             threads: 1,
+            parallel: Parallel::Root,
             ordering: Ordering::default(),
             count_probes: false,
             selective: true,
@@ -47,17 +58,37 @@ pub enum OptionKind {
         set: fn(&mut Settings, usize),
     },
     Check(fn(&mut Settings) -> &mut bool),
-    Ordering,
+    /// The setting is got and set by its place among the names.
+    Combo {
+        names: fn() -> Vec<&'static str>,
+        get: fn(&Settings) -> usize,
+        set: fn(&mut Settings, usize),
+    },
 }
 
 /// Every setting by its UCI name.
-pub static OPTIONS: [(&str, OptionKind); 9] = [
+pub static OPTIONS: [(&str, OptionKind); 10] = [
     (
         "Hash",
         OptionKind::Spin { range: 1..=1 << 20, get: |s| s.hash_mb, set: |s, n| s.hash_mb = n },
     ),
     ("Threads", OptionKind::Spin { range: 1..=256, get: |s| s.threads, set: |s, n| s.threads = n }),
-    ("Ordering", OptionKind::Ordering),
+    (
+        "Parallel",
+        OptionKind::Combo {
+            names: || vec!["root", "shared"],
+            get: |s| s.parallel as usize,
+            set: |s, place| s.parallel = [Parallel::Root, Parallel::Shared][place],
+        },
+    ),
+    (
+        "Ordering",
+        OptionKind::Combo {
+            names: || Ordering::all().map(Ordering::name).collect(),
+            get: |s| Ordering::all().take_while(|&other| other != s.ordering).count(),
+            set: |s, place| s.ordering = Ordering::all().nth(place).unwrap_or_default(),
+        },
+    ),
     ("Count Probes", OptionKind::Check(|s| &mut s.count_probes)),
     ("Selective", OptionKind::Check(|s| &mut s.selective)),
     (
@@ -89,8 +120,8 @@ enum Cause {
     Number { name: &'static str, range: RangeInclusive<usize>, value: String },
     #[error("{name} takes true or false, not {value:?}")]
     Switch { name: &'static str, value: String },
-    #[error(transparent)]
-    Ordering(UnknownOrdering),
+    #[error("{name} takes one of {}, not {value:?}", names.join(", "))]
+    Choice { name: &'static str, names: Vec<&'static str>, value: String },
 }
 
 impl Settings {
@@ -111,7 +142,11 @@ impl Settings {
                 let refusal = |_| Cause::Switch { name, value: value.into() };
                 *switch(self) = value.to_ascii_lowercase().parse().map_err(refusal)?;
             }
-            OptionKind::Ordering => self.ordering = value.parse().map_err(Cause::Ordering)?,
+            OptionKind::Combo { names, set, .. } => {
+                let place = names().iter().position(|known| known.eq_ignore_ascii_case(value));
+                let refusal = || Cause::Choice { name, names: names(), value: value.into() };
+                set(self, place.ok_or_else(refusal)?);
+            }
         }
         Ok(())
     }

@@ -1,21 +1,23 @@
 //! The transposition table that all threads of a play search share.
 //!
-//! An entry is one atomic word, so it needs no lock and cannot be torn. It keeps 16 bits of its
-//! key, so now and then it belongs to another position, and its move must be checked for legality.
+//! It takes no locks. An entry is an atomic word and a 16-bit check made of its key and that word,
+//! so one that two threads have torn is passed over. Now and then an entry belongs to another
+//! position with the same check, so its move must be tested for legality.
 
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU16, AtomicU64};
 
-use sysinfo::System;
-
-use super::Score;
+use super::{Score, hardware};
 use crate::chess::{Move, Piece, Position, Square};
 
-const ENTRIES_PER_MB: usize = (1 << 20) / size_of::<AtomicU64>();
+const WAYS: usize = 3;
+const BUCKETS_PER_MB: usize = (1 << 20) / size_of::<Bucket>();
 /// Smaller tables are taken on trust, which spares most runs the question to the system.
 const UNCHECKED_MB: usize = 64;
-const GENERATIONS: u8 = 64;
-/// An entry from this search survives a newcomer that is shallower by more than this.
+const GENERATIONS: u8 = 32;
+/// When an entry must make room, each search since it was stored counts as this much less depth.
+const AGEING: i32 = 4;
+/// An entry from this search survives a result for its position that is shallower by more than this.
 const DEPTH_PROTECTION: i32 = 3;
 /// From this halfmove clock on, the fifty-move rule is near enough to change scores.
 const CLOCK_MATTERS: u32 = 80;
@@ -28,85 +30,138 @@ pub enum Bound {
     Exact = 3,
 }
 
+impl Bound {
+    /// Whether this bound at `score` shows that `guess` is not the true score.
+    #[inline]
+    pub fn excludes(self, score: Score, guess: Score) -> bool {
+        match self {
+            Self::Lower => guess < score,
+            Self::Upper => guess > score,
+            Self::Exact => guess != score,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Entry {
     pub best_move: Option<Move>,
     pub score: Score,
     pub bound: Bound,
     pub depth: i32,
+    /// The static score, unless the position is in check.
+    pub evaluation: Score,
+    /// Whether the position has been on a principal variation.
+    pub is_principal: bool,
 }
 
-/// From the low bits up: key 16, move 16, score 16, depth 8, bound 2, generation 6.
+/// From the low bits up: move 16, score 16, evaluation 16, depth 8, bound 2, principal 1, generation 5.
+/// An empty one is zero.
 #[derive(Clone, Copy)]
 struct Word(u64);
 
 impl Word {
-    fn new(key: u64, entry: Entry, generation: u8) -> Self {
+    #[inline]
+    fn new(entry: Entry, generation: u8) -> Self {
         let mv = entry.best_move.map_or(0, |Move { from, to, promotion }| {
             from as u64 | (to as u64) << 6 | promotion.map_or(0, |piece| piece as u64) << 12
         });
-        let (score, depth) = (entry.score.to_bits() as u64, entry.depth as u8 as u64);
-        let tail = depth << 48 | (entry.bound as u64) << 56 | (generation as u64) << 58;
-        Self((key & 0xffff) | mv << 16 | score << 32 | tail)
+        let [score, evaluation] = [entry.score, entry.evaluation].map(|it| it.to_bits() as u64);
+        let flags =
+            entry.bound as u64 | (entry.is_principal as u64) << 2 | (generation as u64) << 3;
+        Self(mv | score << 16 | evaluation << 32 | (entry.depth as u8 as u64) << 48 | flags << 56)
     }
 
     #[inline]
-    fn entry_for(self, key: u64) -> Option<Entry> {
-        let bound = match (self.0 >> 56) & 3 {
-            _ if self.0 as u16 != key as u16 => return None,
-            0 => return None,
-            1 => Bound::Lower,
-            2 => Bound::Upper,
-            _ => Bound::Exact,
-        };
-        let mv = (self.0 >> 16) as u16 as usize;
-        let best_move = (mv != 0).then(|| Move {
-            from: Square::index(mv & 63),
-            to: Square::index((mv >> 6) & 63),
-            promotion: Piece::try_index(mv >> 12).filter(|&piece| piece != Piece::Pawn),
-        });
-        let score = Score::from_bits((self.0 >> 32) as u16);
-        Some(Entry { best_move, score, bound, depth: self.depth() })
+    fn entry(self) -> Entry {
+        let mv = self.0 as u16 as usize;
+        Entry {
+            best_move: (mv != 0).then(|| Move {
+                from: Square::index(mv & 63),
+                to: Square::index((mv >> 6) & 63),
+                promotion: Piece::try_index(mv >> 12).filter(|&piece| piece != Piece::Pawn),
+            }),
+            score: Score::from_bits((self.0 >> 16) as u16),
+            evaluation: Score::from_bits((self.0 >> 32) as u16),
+            depth: self.depth(),
+            bound: match (self.0 >> 56) & 3 {
+                1 => Bound::Lower,
+                2 => Bound::Upper,
+                _ => Bound::Exact,
+            },
+            is_principal: (self.0 >> 58) & 1 == 1,
+        }
     }
 
+    #[inline]
+    fn check(self, key: u64) -> u16 {
+        let half = self.0 ^ self.0 >> 32;
+        (key ^ half ^ half >> 16) as u16
+    }
+
+    #[inline]
     fn depth(self) -> i32 {
         (self.0 >> 48) as u8 as i32
     }
 
-    fn is_from(self, generation: u8) -> bool {
-        self.0 != 0 && (self.0 >> 58) as u8 == generation
+    /// The searches since it was stored. An empty one is older than any.
+    #[inline]
+    fn age(self, generation: u8) -> i32 {
+        let age = generation.wrapping_sub((self.0 >> 59) as u8) % GENERATIONS;
+        (if self.0 == 0 { GENERATIONS } else { age }) as i32
+    }
+}
+
+/// Half a cache line, so that a probe reads memory once.
+#[derive(Default)]
+#[repr(align(32))]
+struct Bucket {
+    words: [AtomicU64; WAYS],
+    checks: [AtomicU16; WAYS],
+}
+
+impl Bucket {
+    #[inline]
+    fn word(&self, way: usize) -> Word {
+        Word(self.words[way].load(Relaxed))
+    }
+
+    #[inline]
+    fn find(&self, key: u64) -> Option<(usize, Word)> {
+        let mut ways = (0..WAYS).map(|way| (way, self.word(way)));
+        ways.find(|&(way, word)| word.check(key) == self.checks[way].load(Relaxed) && word.0 != 0)
     }
 }
 
 #[derive(Default)]
 pub struct Table {
-    slots: Vec<AtomicU64>,
+    buckets: Vec<Bucket>,
     generation: u8,
 }
 
 impl Table {
     /// Replaces the table with an empty one, or returns false and keeps it if memory is short.
     pub fn resize(&mut self, megabytes: usize) -> bool {
-        let (mut slots, length) = (Vec::new(), megabytes.saturating_mul(ENTRIES_PER_MB));
+        let (mut buckets, length) = (Vec::new(), megabytes.saturating_mul(BUCKETS_PER_MB));
         // The system may promise more than it has, and kill the process when the pages are touched.
-        let growth = megabytes.saturating_sub(self.slots.len() / ENTRIES_PER_MB);
-        if (growth > UNCHECKED_MB && growth > available_megabytes())
-            || slots.try_reserve_exact(length).is_err()
+        let growth = megabytes.saturating_sub(self.buckets.len() / BUCKETS_PER_MB);
+        if (growth > UNCHECKED_MB && growth > hardware::available_megabytes())
+            || buckets.try_reserve_exact(length).is_err()
         {
             return false;
         }
         // The old table goes before the new one is touched, so the two never count together.
-        *self = Self { slots, generation: 0 };
-        self.slots.resize_with(length, AtomicU64::default);
+        *self = Self { buckets, generation: 0 };
+        hardware::prefer_huge_pages(self.buckets.spare_capacity_mut());
+        self.buckets.resize_with(length, Bucket::default);
         true
     }
 
     pub fn clear(&mut self) {
-        self.slots.fill_with(AtomicU64::default);
+        self.buckets.fill_with(Bucket::default);
         self.generation = 0;
     }
 
-    /// Marks all entries as left over from earlier searches.
+    /// Makes every entry one search older.
     pub fn start_search(&mut self) {
         self.generation = (self.generation + 1) % GENERATIONS;
     }
@@ -120,47 +175,46 @@ impl Table {
     }
 
     #[inline]
-    fn slot(&self, key: u64) -> &AtomicU64 {
-        &self.slots[((key as u128 * self.slots.len() as u128) >> 64) as usize]
+    fn bucket(&self, key: u64) -> &Bucket {
+        &self.buckets[((key as u128 * self.buckets.len() as u128) >> 64) as usize]
+    }
+
+    #[inline]
+    pub fn prefetch(&self, key: u64) {
+        hardware::prefetch(self.bucket(key));
     }
 
     /// The entry for a position `ply` plies from the root.
     #[inline]
     pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
-        let entry = Word(self.slot(key).load(Relaxed)).entry_for(key)?;
+        let entry = self.bucket(key).find(key)?.1.entry();
         Some(Entry { score: entry.score.seen_from_above(ply as i32), ..entry })
     }
 
     #[inline]
     pub fn store(&self, key: u64, ply: usize, mut entry: Entry) {
-        let slot = self.slot(key);
-        let old = Word(slot.load(Relaxed));
-        let outranked = old.depth() > entry.depth + DEPTH_PROTECTION && entry.bound != Bound::Exact;
-        if outranked && old.is_from(self.generation) {
-            return;
-        }
-        entry.best_move = entry.best_move.or_else(|| old.entry_for(key)?.best_move);
+        let bucket = self.bucket(key);
+        let way = if let Some((way, old)) = bucket.find(key) {
+            let is_deeper = old.depth() > entry.depth + DEPTH_PROTECTION;
+            if is_deeper && entry.bound != Bound::Exact && old.age(self.generation) == 0 {
+                return;
+            }
+            entry.best_move = entry.best_move.or(old.entry().best_move);
+            way
+        } else {
+            let worth = |word: Word| word.depth() - AGEING * word.age(self.generation);
+            (0..WAYS).min_by_key(|&way| worth(bucket.word(way))).unwrap_or(0)
+        };
         entry.score = entry.score.seen_from_above(-(ply as i32));
-        slot.store(Word::new(key, entry, self.generation).0, Relaxed);
+        let word = Word::new(entry, self.generation);
+        bucket.words[way].store(word.0, Relaxed);
+        bucket.checks[way].store(word.check(key), Relaxed);
     }
 
     /// How many entries in a thousand come from the current search.
     pub fn fill_permille(&self) -> usize {
-        let is_current = |slot: &&AtomicU64| Word(slot.load(Relaxed)).is_from(self.generation);
-        self.slots.iter().take(1000).filter(is_current).count()
-    }
-}
-
-/// The memory that the system, and any container round this process, can still give.
-fn available_megabytes() -> usize {
-    let mut system = System::new();
-    system.refresh_memory();
-    let container =
-        system.cgroup_limits().map_or(u64::MAX, |it| it.total_memory.saturating_sub(it.rss));
-    match system.available_memory().min(container) {
-        // The platform does not say.
-        0 => usize::MAX,
-        bytes => (bytes >> 20) as usize,
+        let words = self.buckets.iter().flat_map(|bucket| (0..WAYS).map(|way| bucket.word(way)));
+        words.take(1000).filter(|word| word.age(self.generation) == 0).count()
     }
 }
 
@@ -182,6 +236,8 @@ mod tests {
             score: Score::DRAW - 321,
             bound: Bound::Upper,
             depth,
+            evaluation: Score::DRAW - 45,
+            is_principal: true,
         }
     }
 
@@ -197,11 +253,25 @@ mod tests {
     fn a_deep_entry_is_protected_only_during_its_own_search() {
         let mut table = table();
         table.store(KEY, 0, entry(9));
-        table.store(KEY + 1, 0, entry(1));
+        table.store(KEY, 0, entry(1));
         assert_eq!(table.probe(KEY, 0), Some(entry(9)));
         table.start_search();
-        table.store(KEY + 1, 0, entry(1));
-        assert_eq!((table.probe(KEY, 0), table.probe(KEY + 1, 0)), (None, Some(entry(1))));
+        table.store(KEY, 0, entry(1));
+        assert_eq!(table.probe(KEY, 0), Some(entry(1)));
+    }
+
+    #[test]
+    fn a_full_bucket_gives_up_its_shallowest_entry_unless_another_is_old() {
+        let mut table = table();
+        let kept = |table: &Table| [0, 1, 2, 3, 4].map(|at| table.probe(KEY + at, 0).is_some());
+        table.store(KEY, 0, entry(7));
+        table.start_search();
+        for (at, depth) in [(1, 2), (2, 5), (3, 4)] {
+            table.store(KEY + at, 0, entry(depth));
+        }
+        assert_eq!(kept(&table), [true, false, true, true, false]);
+        table.store(KEY + 4, 0, entry(1));
+        assert_eq!(kept(&table), [false, false, true, true, true]);
     }
 
     #[test]

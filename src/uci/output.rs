@@ -5,7 +5,6 @@ use std::io::{self, Write};
 
 use crate::chess::Position;
 use crate::lab::bench::per_second;
-use crate::ordering::Ordering;
 use crate::search::{Line, OPTIONS, OptionKind, Report, Settings};
 
 pub const CLEAR_HASH: &str = "Clear Hash";
@@ -44,9 +43,12 @@ impl Output<'_> {
                     )
                 }
                 OptionKind::Check(switch) => format!("check default {}", switch(&mut defaults)),
-                OptionKind::Ordering => {
-                    let names: Vec<_> = Ordering::all().map(Ordering::name).collect();
-                    format!("combo default {} var {}", defaults.ordering, names.join(" var "))
+                OptionKind::Combo { names, get, .. } => {
+                    format!(
+                        "combo default {} var {}",
+                        names()[get(&defaults)],
+                        names().join(" var ")
+                    )
                 }
             };
             self.send(format_args!("option name {name} type {details}"))?;

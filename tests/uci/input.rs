@@ -17,6 +17,7 @@ fn the_greeting_declares_every_option() {
         "Hash type spin",
         "Clear Hash type button",
         "Threads type spin default 1",
+        "Parallel type combo",
         "Ordering type combo default tension",
         "Count Probes type check default false",
         "Selective type check default true",

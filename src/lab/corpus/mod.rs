@@ -9,6 +9,8 @@ mod quota;
 mod referee;
 mod self_play;
 mod store;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -26,6 +28,12 @@ use crate::formats::pgn::{GameError, Games, RawGame};
 use crate::formats::suite::Record;
 use crate::search::SetupError;
 use crate::search::exact::{Answer, Goal};
+
+/// The project's own corpus: each split's file name and text.
+pub const SHIPPED: [(&str, &str); 2] = [
+    ("dev.epd", include_str!("../../../positions/dev.epd")),
+    ("held-out.epd", include_str!("../../../positions/held-out.epd")),
+];
 
 #[derive(Debug, thiserror::Error)]
 pub enum CorpusError {

@@ -11,7 +11,7 @@ use crate::field::LazyField;
 use crate::ordering::{Aim, History, Node, Ordering, Picker, Step};
 use crate::work::{Halt, Meter, Work};
 
-/// The most quiet moves that a cutoff holds against in the history.
+/// The most moves that a cutoff holds against in the history.
 const FAILURES_KEPT: usize = 32;
 
 /// What a thread's ordering keeps. It is allocated once and serves proof after proof.
@@ -148,7 +148,7 @@ impl<'a> Walk<'a> {
                 self.memory.history.record_cutoff(&node, mv, &failed);
                 return Ok((best, Exit { searched, cutoff: true }));
             }
-            if position.is_quiet(mv) && !failed.is_full() {
+            if !failed.is_full() {
                 failed.push(mv);
             }
         }

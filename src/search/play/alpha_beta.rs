@@ -2,9 +2,10 @@
 
 use arrayvec::ArrayVec;
 
-use super::parameters::MAX_FAILED_QUIETS;
-use super::pruning::{self, Candidate};
-use super::searcher::{Best, Searcher, static_score, table_cutoff};
+use super::candidate::{Candidate, Verdict};
+use super::parameters::MAX_FAILED_MOVES;
+use super::searcher::{Best, Searcher, Standing, table_cutoff};
+use super::shortcuts::{self, Singularity};
 use super::window::Window;
 use crate::chess::{Checks, Move, Position};
 use crate::ordering::Node;
@@ -12,16 +13,51 @@ use crate::search::Score;
 use crate::search::table::Bound;
 use crate::work::Halt;
 
+/// What a node is asked. Off the principal variation the window is a null one.
+#[derive(Clone, Copy)]
+pub struct Question {
+    pub window: Window,
+    /// Plies left to the horizon.
+    pub depth: i32,
+    pub ply: usize,
+    pub expects_cutoff: bool,
+}
+
+/// What is known of a node before its moves are searched.
+#[derive(Clone, Copy)]
+pub struct Situation {
+    /// There is none in check.
+    pub standing: Option<Standing>,
+    /// Whether the static score has risen since this side's last move.
+    pub is_improving: bool,
+    /// Whether the node is on the principal variation, or once was.
+    pub is_principal: bool,
+    pub expects_cutoff: bool,
+    /// The plies that the hash move gains or loses.
+    pub hash_extension: i32,
+    /// A move to search without.
+    pub excluded: Option<Move>,
+}
+
+impl Situation {
+    pub const ROOT: Self = Self {
+        standing: None,
+        is_improving: true,
+        is_principal: true,
+        expects_cutoff: false,
+        hash_extension: 0,
+        excluded: None,
+    };
+}
+
 impl Searcher<'_> {
-    /// The score of the position just entered at `ply`, searched `depth` plies further. Off the
-    /// principal variation the window is a null one.
+    /// The score of the position just entered.
     pub fn search<const PV: bool>(
         &mut self,
         position: &Position,
-        window: Window,
-        depth: i32,
-        ply: usize,
+        question: Question,
     ) -> Result<Score, Halt> {
+        let Question { window, depth, ply, expects_cutoff } = question;
         if depth <= 0 {
             return self.quiesce::<PV>(position, window, ply);
         }
@@ -38,85 +74,76 @@ impl Searcher<'_> {
 
         let hash_move = entry.and_then(|entry| entry.best_move);
         let recent = self.memory.path.recent(ply);
-        let node = Node { ply, depth, is_pv: PV, hash_move, recent, ..Node::root(position) };
-        let may_prune = !PV && self.prunes_nodes && !position.in_check();
-        let standing = may_prune.then(|| static_score(position, &node.field));
-        if let Some(standing) = standing {
-            if pruning::is_far_ahead(standing, window, depth) {
-                return Ok(standing);
-            }
-            if let Some(score) = self.null_move_cutoff(&node, standing, window)? {
+        let mut node = Node { ply, depth, is_pv: PV, hash_move, recent, ..Node::root(position) };
+        let standing = self.standing(position, &node.field, entry);
+        let mut situation = Situation {
+            standing,
+            is_improving: self.memory.path.note_standing(ply, standing.map(|it| it.corrected)),
+            is_principal: PV || entry.is_some_and(|entry| entry.is_principal),
+            expects_cutoff,
+            ..Situation::ROOT
+        };
+        if self.prunes_nodes {
+            if !PV && let Some(score) = shortcuts::reverse_futility(&situation, window, depth) {
                 return Ok(score);
+            }
+            if !PV && let Some(score) = self.null_move_cutoff(&node, &situation, window)? {
+                return Ok(score);
+            }
+            node.depth -= shortcuts::iterative_reduction(&node, &situation);
+            match self.singularity(&mut node, &situation, entry, window)? {
+                Singularity::ManyCutoffs(score) => return Ok(score),
+                Singularity::Extension(plies) => situation.hash_extension = plies,
             }
         }
 
-        let best = self.search_moves::<PV>(&node, standing, window)?;
-        self.remember(position, ply, depth, window, &best);
+        let best = self.search_moves::<PV>(&node, &situation, window)?;
+        self.learn_correction(&node, standing, window, &best);
+        let entry = best.entry(window, node.depth, standing, situation.is_principal);
+        self.remember(position, ply, entry);
         Ok(best.score)
     }
 
-    /// If the side to move can pass and still fail high, a real move will very likely do so too.
-    fn null_move_cutoff(
+    pub fn search_moves<const PV: bool>(
         &mut self,
         node: &Node,
-        standing: Score,
-        window: Window,
-    ) -> Result<Option<Score>, Halt> {
-        let ply = node.ply;
-        let depth = pruning::null_move_depth(node, standing, window);
-        let allowed = depth.filter(|_| ply >= self.null_move_min_ply);
-        let Some((depth, passed)) =
-            allowed.and_then(|depth| Some((depth, node.position.after_pass()?)))
-        else {
-            return Ok(None);
-        };
-        self.memory.path.enter(ply + 1, None, &passed);
-        let score = -self.search::<false>(&passed, -window, depth, ply + 1)?;
-        if score < window.beta {
-            return Ok(None);
-        }
-        if pruning::null_move_needs_proof(node) {
-            let outer = std::mem::replace(&mut self.null_move_min_ply, ply + depth as usize);
-            let proof = self.search::<false>(node.position, window, depth, ply);
-            self.null_move_min_ply = outer;
-            if proof? < window.beta {
-                return Ok(None);
-            }
-        }
-        // A mate that follows a pass proves nothing.
-        Ok(Some(if score.is_mate() { window.beta } else { score }))
-    }
-
-    fn search_moves<const PV: bool>(
-        &mut self,
-        node: &Node,
-        standing: Option<Score>,
+        situation: &Situation,
         window: Window,
     ) -> Result<Best, Halt> {
         let (position, ply) = (node.position, node.ply);
         let checks = Checks::new(position);
         let mut best = Best::new(-Score::INFINITE, window);
-        let mut failed_quiets = ArrayVec::<Move, MAX_FAILED_QUIETS>::new();
+        let mut failed = ArrayVec::<Move, MAX_FAILED_MOVES>::new();
+        let (mut rank, mut wants_quiets) = (0, true);
         self.memory.history.forget_killers(ply + 2);
         self.memory.pickers[ply].reset();
 
-        for rank in 0.. {
-            let Some(mv) = self.next_move(node)? else { break };
-            let candidate = Candidate::new(node, &checks, mv, rank);
-            if self.selective && candidate.is_hopeless(node, standing, &best) {
+        while let Some(mv) = self.next_move(node)? {
+            if situation.excluded == Some(mv) || (!wants_quiets && position.is_quiet(mv)) {
                 continue;
             }
-            let score = self.search_move::<PV>(node, &candidate, best.window)?;
+            let candidate = Candidate::new(node, &checks, &self.memory.history, mv, rank);
+            rank += 1;
+            match self.judge(&candidate, node, situation, &best) {
+                Verdict::Search => {}
+                Verdict::Skip => continue,
+                Verdict::SkipQuiets => {
+                    wants_quiets = false;
+                    self.memory.pickers[ply].skip_quiets();
+                    continue;
+                }
+            }
+            let score = self.search_move::<PV>(node, situation, &candidate, best.window)?;
             self.consider::<PV>(&mut best, mv, score, ply);
             if best.is_cutoff() {
-                self.memory.history.record_cutoff(node, mv, &failed_quiets);
+                self.memory.history.record_cutoff(node, mv, &failed);
                 break;
             }
-            if candidate.is_quiet && !failed_quiets.is_full() {
-                failed_quiets.push(mv);
+            if !failed.is_full() {
+                failed.push(mv);
             }
         }
-        if best.score == -Score::INFINITE {
+        if rank == 0 && situation.excluded.is_none() {
             best.score = if position.in_check() { Score::mated_at(ply) } else { Score::DRAW };
         }
         Ok(best)
@@ -127,17 +154,32 @@ impl Searcher<'_> {
     fn search_move<const PV: bool>(
         &mut self,
         node: &Node,
+        situation: &Situation,
         candidate: &Candidate,
         window: Window,
     ) -> Result<Score, Halt> {
         let next = self.make(node.position, candidate.mv, node.ply);
         if !PV || candidate.rank > 0 {
-            let score = self.scout(node, candidate, &next, window.alpha)?;
-            if !PV || window.bound_of(score) != Bound::Exact {
+            let score = self.scout(node, situation, candidate, &next, window.alpha)?;
+            if !PV || window.bound_of(score) == Bound::Upper {
                 return Ok(score);
             }
         }
-        Ok(-self.search::<true>(&next, -window, candidate.depth, node.ply + 1)?)
+        self.search_principal(node, situation, candidate, &next, window)
+    }
+
+    /// The score in `window` of the move that led to `next`, with its variation.
+    #[inline]
+    pub fn search_principal(
+        &mut self,
+        node: &Node,
+        situation: &Situation,
+        candidate: &Candidate,
+        next: &Position,
+        window: Window,
+    ) -> Result<Score, Halt> {
+        let question = self.question_after(candidate, node, situation, window);
+        Ok(-self.search::<true>(next, Question { expects_cutoff: false, ..question })?)
     }
 
     /// Tests whether the move that led to `next` beats `alpha`, at a reduced depth first if it is late.
@@ -145,19 +187,57 @@ impl Searcher<'_> {
     pub fn scout(
         &mut self,
         node: &Node,
+        situation: &Situation,
         candidate: &Candidate,
         next: &Position,
         alpha: Score,
     ) -> Result<Score, Halt> {
-        let window = -Window::just_above(alpha);
-        let reduction = if self.selective { candidate.reduction(node) } else { 0 };
-        if reduction > 0 {
-            let score =
-                -self.search::<false>(next, window, candidate.depth - reduction, node.ply + 1)?;
+        let full = self.question_after(candidate, node, situation, Window::just_above(alpha));
+        let reduction = if self.selective { candidate.reduction(node, situation) } else { 0 };
+        let depth = (full.depth - reduction).max(1);
+        if depth < full.depth {
+            let reduced = Question { depth, expects_cutoff: true, ..full };
+            let score = -self.search::<false>(next, reduced)?;
             if score <= alpha {
                 return Ok(score);
             }
         }
-        Ok(-self.search::<false>(next, window, candidate.depth, node.ply + 1)?)
+        Ok(-self.search::<false>(next, full)?)
+    }
+
+    /// What to ask of the position after `candidate`, with any extension and no reduction.
+    #[inline]
+    fn question_after(
+        &self,
+        candidate: &Candidate,
+        node: &Node,
+        situation: &Situation,
+        window: Window,
+    ) -> Question {
+        let extension =
+            if self.may_extend(node) { candidate.extension(node, situation) } else { 0 };
+        Question {
+            window: -window,
+            depth: node.depth - 1 + extension,
+            ply: node.ply + 1,
+            expects_cutoff: !situation.expects_cutoff,
+        }
+    }
+
+    /// A quiet result that contradicts the static score shows how far that is out.
+    #[inline]
+    fn learn_correction(
+        &mut self,
+        node: &Node,
+        standing: Option<Standing>,
+        window: Window,
+        best: &Best,
+    ) {
+        let Some(Standing { corrected, .. }) = standing else { return };
+        let is_quiet = best.mv.is_none_or(|mv| node.position.is_quiet(mv));
+        if is_quiet && window.bound_of(best.score).excludes(best.score, corrected) {
+            let error = best.score.centipawns() - corrected.centipawns();
+            self.memory.corrections.learn(node.position, error, node.depth);
+        }
     }
 }

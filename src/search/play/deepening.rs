@@ -3,47 +3,37 @@
 use std::cmp::Reverse;
 use std::time::Instant;
 
-use rayon::ThreadPool;
-
-use super::parameters::{MATE_CONFIRMATION_DEPTH, MAX_DEPTH};
+use super::parameters as p;
 use super::root::{Interrupted, Team};
-use super::searcher::{Memory, Task, static_score};
+use super::searcher::{Task, static_score};
+use super::window::Window;
 use crate::chess::Move;
 use crate::field::LazyField;
-use crate::search::table::Table;
+use crate::search::table::{Bound, Table};
 use crate::search::{Limits, Line, Report, Score};
-use crate::work::Budget;
 
-/// Runs one whole search, with a thread for each of `memories`.
-pub fn deepen<'a>(
-    task: &Task<'a>,
-    memories: &'a mut [Memory],
-    pool: Option<&'a ThreadPool>,
-    on_iteration: &mut dyn FnMut(&Report),
-) -> Report {
+/// Runs the iterations that the limits allow, and reports each.
+pub fn deepen(task: &Task, mut team: Team, on_iteration: &mut dyn FnMut(&Report)) -> Report {
     let started = Instant::now();
-    let Task { limits, control, settings, .. } = *task;
-    let deadlines = limits.deadlines(settings.move_overhead);
-    let budget = Budget::new(limits.nodes, control.clone())
-        .charging_probes(settings.count_probes)
-        .within(deadlines.hard);
-    let mut team = Team::new(task, memories, pool, budget);
-    let report = |team: &Team, depth, lines| Report {
+    let Task { limits, control, settings, moves, .. } = task;
+    let report = |team: &mut Team, depth, lines: &[Line]| Report {
         depth,
         selective_depth: team.furthest_ply(),
         work: team.work(),
         elapsed: started.elapsed(),
         table_permille: task.table.fill_permille(),
-        lines,
+        lines: lines.to_vec(),
     };
 
-    let moves = root_moves(task);
-    let mut lines = vec![unsearched_line(task, &moves)];
-    let mut reached = 0;
+    let mut lines = vec![unsearched_line(task)];
+    let (mut reached, mut stability) = (0, 0);
     while !moves.is_empty() && reached < last_depth(limits) {
         let previous = if reached == 0 { &[] } else { &lines[..] };
-        match iterate(&mut team, &moves, previous, settings.multi_pv, reached + 1) {
-            Ok(found) => (lines, reached) = (found, reached + 1),
+        match iterate(&mut team, moves, previous, settings.multi_pv, reached + 1) {
+            Ok(found) => {
+                stability = if found[0].moves[0] == lines[0].moves[0] { stability + 1 } else { 0 };
+                (lines, reached) = (found, reached + 1);
+            }
             Err(Interrupted { improvement }) => {
                 if let Some(line) = improvement.filter(|_| reached > 0 && lines.len() == 1) {
                     lines = vec![line];
@@ -51,35 +41,49 @@ pub fn deepen<'a>(
                 break;
             }
         }
-        on_iteration(&report(&team, reached, lines.clone()));
+        on_iteration(&report(&mut team, reached, &lines));
+        let patience = patience(stability, team.node_share(lines[0].moves[0]));
+        let is_late = task.deadlines.soft.is_some_and(|it| control.has_used(it.mul_f64(patience)));
         let is_forced = limits.clock.is_some() && moves.len() == 1;
-        let is_late = deadlines.soft.is_some_and(|soft| control.has_used(soft));
         if is_forced || is_late || is_settled(&lines, limits, reached) {
             break;
         }
     }
-    report(&team, reached, lines)
+    report(&mut team, reached, &lines)
 }
 
-fn root_moves(task: &Task) -> Vec<Move> {
-    let chosen = &task.limits.root_moves;
-    let mut moves = task.game.position().legal_moves();
-    moves.retain(|mv| chosen.is_empty() || chosen.contains(mv));
-    moves
+/// Deepens in silence until the budget closes.
+pub fn assist(task: &Task, mut team: Team) {
+    let mut lines = Vec::new();
+    for depth in 1..=p::MAX_DEPTH {
+        let Ok(found) = iterate(&mut team, &task.moves, &lines, task.settings.multi_pv, depth)
+        else {
+            return;
+        };
+        lines = found;
+    }
+}
+
+/// How many times the usual time a move deserves: more while the choice is unsettled, or other moves
+/// are hard to refute.
+fn patience(stability: usize, node_share: f64) -> f64 {
+    let by_stability = p::TIME_BY_STABILITY[stability.min(p::TIME_BY_STABILITY.len() - 1)];
+    let [with_none, with_all] = p::TIME_BY_NODE_SHARE;
+    by_stability / 100.0 * (with_none + (with_all - with_none) * node_share) / 100.0
 }
 
 fn last_depth(limits: &Limits) -> u32 {
     let for_mate = limits.mate.map(|moves| moves.saturating_mul(2).saturating_sub(1));
-    limits.depth.into_iter().chain(for_mate).fold(MAX_DEPTH, u32::min)
+    limits.depth.into_iter().chain(for_mate).fold(p::MAX_DEPTH, u32::min)
 }
 
 /// The answer when there is no time to search: the table's move, else the best safe capture.
-fn unsearched_line(task: &Task, moves: &[Move]) -> Line {
+fn unsearched_line(task: &Task) -> Line {
     let root = task.game.position();
     let entry = task.table.probe(Table::key(root, root.key()), 0);
     let hash_move = entry.and_then(|entry| entry.best_move);
     let promise = |&mv: &Move| (Some(mv) == hash_move, root.exchange_reaches(mv, 0), root.gain(mv));
-    match moves.iter().copied().max_by_key(promise) {
+    match task.moves.iter().copied().max_by_key(promise) {
         Some(mv) => Line { score: static_score(root, &LazyField::new(root)), moves: vec![mv] },
         None if root.in_check() => Line { score: Score::mated_at(0), moves: Vec::new() },
         None => Line { score: Score::DRAW, moves: Vec::new() },
@@ -97,8 +101,8 @@ fn iterate(
     let mut left = moves.to_vec();
     let mut lines = Vec::new();
     while lines.len() < wanted && !left.is_empty() {
-        let favourite = previous.iter().map(|line| line.moves[0]).find(|mv| left.contains(mv));
-        let line = team.best_line(&left, favourite, depth as i32)?;
+        let expected = previous.iter().find(|line| left.contains(&line.moves[0]));
+        let line = aspire(team, &left, expected, depth as i32)?;
         left.retain(|&mv| mv != line.moves[0]);
         lines.push(line);
     }
@@ -106,11 +110,54 @@ fn iterate(
     Ok(lines)
 }
 
+/// The best of `moves`, sought first in a narrow window round the `expected` line's score.
+fn aspire(
+    team: &mut Team,
+    moves: &[Move],
+    expected: Option<&Line>,
+    depth: i32,
+) -> Result<Line, Interrupted> {
+    let mut favourite = expected.map(|line| line.moves[0]);
+    let mut margin = p::ASPIRATION_MARGIN;
+    let guess = expected.filter(|_| depth >= p::ASPIRATION_MIN_DEPTH);
+    let mut window = guess.map_or(Window::OPEN, |line| Window::around(line.score, margin));
+    let mut usurper = None;
+    loop {
+        let line = team.best_line(moves, favourite, window, depth).map_err(|halted| {
+            Interrupted { improvement: halted.improvement.or_else(|| usurper.take()) }
+        })?;
+        margin *= 2;
+        let wider = Window::around(line.score, margin);
+        match window.bound_of(line.score) {
+            Bound::Exact => return Ok(line),
+            Bound::Upper => window.alpha = wider.alpha,
+            Bound::Lower => {
+                if favourite.replace(line.moves[0]) != Some(line.moves[0]) {
+                    // Only the first move of a line that fails high means anything.
+                    usurper = Some(Line { score: window.beta, moves: vec![line.moves[0]] });
+                }
+                window.beta = wider.beta;
+            }
+        }
+    }
+}
+
 /// Whether deeper search has nothing to add: the mate asked for is found, or every line is a mate
 /// that has stood for long enough.
 fn is_settled(lines: &[Line], limits: &Limits, depth: u32) -> bool {
     let found = lines[0].score.mate_moves().and_then(|moves| u32::try_from(moves).ok());
-    let confirmed = |plies| depth >= 2 * plies + MATE_CONFIRMATION_DEPTH;
+    let confirmed = |plies| depth >= 2 * plies + p::MATE_CONFIRMATION_DEPTH;
     found.zip(limits.mate).is_some_and(|(found, asked)| found <= asked)
         || lines.iter().all(|line| line.score.mate_plies().is_some_and(confirmed))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_doubtful_choice_gets_more_time_and_a_clear_one_less() {
+        assert!(patience(0, 0.3) > 2.0 && patience(20, 0.95) < 0.7);
+        assert!(patience(1, 0.6) > patience(2, 0.6) && patience(2, 0.6) > patience(2, 0.7));
+    }
 }

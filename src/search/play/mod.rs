@@ -1,17 +1,21 @@
-//! The play search, from the top down: `deepening` runs iterations, `root` shares out the root
-//! moves, `alpha_beta` and `quiescence` search below them, and `pruning` decides what to leave out.
+//! The play search, from the top down: `parallel` puts the threads to work, `deepening` runs
+//! iterations, `root` shares out the root moves, `alpha_beta` and `quiescence` search below them, and
+//! `shortcuts` and `candidate` decide which nodes and moves get less or more than their full depth.
 
 mod alpha_beta;
+mod candidate;
+mod correction;
 mod deepening;
+mod parallel;
 mod parameters;
 mod path;
-mod pruning;
 mod quiescence;
 mod root;
 mod searcher;
+mod shortcuts;
 #[cfg(test)]
 mod tests;
 mod window;
 
-pub use deepening::deepen;
+pub use parallel::search;
 pub use searcher::{Memory, Task};

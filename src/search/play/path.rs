@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 
 use crate::chess::{Game, Move, Position};
 use crate::ordering::{MAX_PLY, Step};
+use crate::search::Score;
 
 #[derive(Clone, Copy, Default)]
 struct Frame {
@@ -11,6 +12,8 @@ struct Frame {
     step: Option<Step>,
     /// How many plies back a repetition may lie, for it cannot cross a null move.
     reach: usize,
+    /// The corrected static score. There is none in check, or at the root.
+    standing: Option<Score>,
 }
 
 pub struct Path {
@@ -34,14 +37,15 @@ impl Path {
         self.keys.clear();
         self.keys.extend(game.earlier_keys());
         self.keys.resize(self.root + MAX_PLY, game.position().key());
-        self.frames[0] = Frame { step: None, reach: self.root };
+        self.frames[0] = Frame { reach: self.root, ..Frame::default() };
     }
 
     /// Records that `step`, or a null move, has led to `position` at `ply`.
     #[inline]
     pub fn enter(&mut self, ply: usize, step: Option<Step>, position: &Position) {
         let reach = if step.is_some() { self.frames[ply - 1].reach + 1 } else { 0 };
-        self.frames[ply] = Frame { step, reach: reach.min(position.halfmove_clock() as usize) };
+        let reach = reach.min(position.halfmove_clock() as usize);
+        self.frames[ply] = Frame { step, reach, standing: None };
         self.keys[self.root + ply] = position.key();
     }
 
@@ -54,6 +58,14 @@ impl Path {
     #[inline]
     pub fn recent(&self, ply: usize) -> [Option<Step>; 2] {
         [self.frames[ply].step, self.frames[ply.saturating_sub(1)].step]
+    }
+
+    /// Records the static score at `ply`, and returns whether it beats that side's last one.
+    #[inline]
+    pub fn note_standing(&mut self, ply: usize, standing: Option<Score>) -> bool {
+        self.frames[ply].standing = standing;
+        let before = |plies| self.frames[ply.saturating_sub(plies)].standing;
+        standing > before(2).or_else(|| before(4))
     }
 
     /// Whether the position at `ply` stands for the third time. Within the search a second time is

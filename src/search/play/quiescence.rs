@@ -5,7 +5,7 @@
 use cozy_chess::PieceMoves;
 
 use super::parameters::{DELTA_MARGIN, DELTA_PAWN};
-use super::searcher::{Best, Searcher, static_score, table_cutoff};
+use super::searcher::{Best, Searcher, table_cutoff};
 use super::window::Window;
 use crate::chess::{Move, Piece, Position};
 use crate::field::LazyField;
@@ -23,31 +23,27 @@ impl Searcher<'_> {
         if let Some(score) = self.arrive::<PV>(position, ply)? {
             return Ok(score);
         }
-        if !PV
-            && let Some(score) = table_cutoff(self.look_up(position, ply), position, window, 0, ply)
-        {
+        let entry = self.look_up(position, ply);
+        if !PV && let Some(score) = table_cutoff(entry, position, window, 0, ply) {
             return Ok(score);
         }
-        let standing =
-            (!position.in_check()).then(|| static_score(position, &LazyField::new(position)));
-        let mut best = Best::new(standing.unwrap_or(Score::mated_at(ply)), window);
-        if best.is_cutoff() {
-            return Ok(best.score);
+        let standing = self.standing(position, &LazyField::new(position), entry);
+        let estimate = standing.map(|standing| standing.estimate);
+        let mut best = Best::new(estimate.unwrap_or(Score::mated_at(ply)), window);
+        if !best.is_cutoff() {
+            list_moves(position, &mut self.memory.captures[ply]);
         }
-
-        list_moves(position, &mut self.memory.captures[ply]);
-        while let Some(mv) = self.memory.captures[ply].take_best() {
-            if is_idle(position, mv, standing, &best) {
-                continue;
-            }
-            let next = self.make(position, mv, ply);
-            let score = -self.quiesce::<PV>(&next, -best.window, ply + 1)?;
-            self.consider::<PV>(&mut best, mv, score, ply);
-            if best.is_cutoff() {
-                break;
+        while !best.is_cutoff()
+            && let Some(mv) = self.memory.captures[ply].take_best()
+        {
+            if !is_idle(position, mv, estimate, &best) {
+                let next = self.make(position, mv, ply);
+                let score = -self.quiesce::<PV>(&next, -best.window, ply + 1)?;
+                self.consider::<PV>(&mut best, mv, score, ply);
             }
         }
-        self.remember(position, ply, 0, window, &best);
+        let is_principal = entry.is_some_and(|entry| entry.is_principal);
+        self.remember(position, ply, best.entry(window, 0, standing, is_principal));
         Ok(best.score)
     }
 }

@@ -4,14 +4,15 @@
 //! that bound by one thread. Where there is only one thing to do, which is to score the first move
 //! or a later one that beat the bound, all threads do it, and help each other through the table.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
+use super::alpha_beta::Situation;
+use super::candidate::Candidate;
 use super::parameters::PARALLEL_MIN_DEPTH;
-use super::pruning::Candidate;
 use super::searcher::{Memory, Searcher, Task};
 use super::window::Window;
 use crate::chess::{Checks, Move, Position};
@@ -50,12 +51,38 @@ impl Queue {
     }
 }
 
-/// The threads of one search.
+/// The nodes spent on each root move.
+#[derive(Default)]
+struct Effort(Mutex<HashMap<Move, u64>>);
+
+impl Effort {
+    fn lock(&self) -> MutexGuard<'_, HashMap<Move, u64>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Plays `mv` at the root, and charges it with what `search` spends on the position after it.
+    fn charge<T>(
+        &self,
+        searcher: &mut Searcher,
+        root: &Position,
+        mv: Move,
+        search: impl FnOnce(&mut Searcher, &Position) -> T,
+    ) -> T {
+        let before = searcher.meter.work().nodes;
+        let next = searcher.make(root, mv, 0);
+        let result = search(searcher, &next);
+        *self.lock().entry(mv).or_default() += searcher.meter.work().nodes - before;
+        result
+    }
+}
+
+/// Threads that work on one iteration together.
 pub struct Team<'a> {
     root: &'a Position,
     searchers: Vec<Searcher<'a>>,
     pool: Option<&'a ThreadPool>,
     budget: Arc<Budget>,
+    effort: Effort,
 }
 
 impl<'a> Team<'a> {
@@ -63,38 +90,48 @@ impl<'a> Team<'a> {
         task: &Task<'a>,
         memories: &'a mut [Memory],
         pool: Option<&'a ThreadPool>,
-        budget: Budget,
+        budget: &Arc<Budget>,
     ) -> Self {
-        let budget = Arc::new(budget);
         let enlist = |memory| Searcher::new(task, memory, Meter::new(budget.clone()));
         let searchers = memories.iter_mut().map(enlist).collect();
-        Self { root: task.game.position(), searchers, pool, budget }
+        let (root, budget) = (task.game.position(), budget.clone());
+        Self { root, searchers, pool, budget, effort: Effort::default() }
     }
 
-    pub fn work(&self) -> Work {
-        self.searchers.iter().map(|searcher| searcher.meter.work()).sum()
+    /// All that the budget has paid for, with any other team's work up to a moment ago.
+    pub fn work(&mut self) -> Work {
+        self.searchers.iter_mut().for_each(|searcher| searcher.meter.publish());
+        self.budget.spent()
+    }
+
+    /// The share of this team's nodes that went to the root move `mv`.
+    pub fn node_share(&self, mv: Move) -> f64 {
+        let effort = self.effort.lock();
+        effort.get(&mv).map_or(0.0, |&own| own as f64 / effort.values().sum::<u64>().max(1) as f64)
     }
 
     pub fn furthest_ply(&self) -> usize {
         self.searchers.iter().map(|searcher| searcher.furthest_ply).max().unwrap_or(0)
     }
 
-    /// The best of `moves` at `depth`. `favourite` was the best in the last iteration.
+    /// The best of `moves` at `depth`, or a bound if it lies outside `window`. `favourite` was the
+    /// best before.
     pub fn best_line(
         &mut self,
         moves: &[Move],
         favourite: Option<Move>,
+        window: Window,
         depth: i32,
     ) -> Result<Line, Interrupted> {
+        self.searchers.iter_mut().for_each(|searcher| searcher.root_depth = depth);
         let queue = self.rank(moves, favourite, depth)?;
         let mut best = Line { score: -Score::INFINITE, moves: Vec::new() };
-        if self.settle(&queue, &mut best, depth).is_ok() {
+        if self.settle(&queue, &mut best, window, depth).is_ok() {
             return Ok(best);
         }
         let favourite_waits = queue.lock().iter().any(|waiting| Some(waiting.mv) == favourite);
-        Err(Interrupted {
-            improvement: (!favourite_waits && !best.moves.is_empty()).then_some(best),
-        })
+        let is_better = !favourite_waits && best.score > window.alpha;
+        Err(Interrupted { improvement: is_better.then_some(best) })
     }
 
     fn rank(&mut self, moves: &[Move], favourite: Option<Move>, depth: i32) -> Result<Queue, Halt> {
@@ -106,37 +143,49 @@ impl<'a> Team<'a> {
         let mut ranked = VecDeque::with_capacity(moves.len());
         while let Some(mv) = searcher.next_move(&node)? {
             if moves.contains(&mv) {
-                ranked.push_back(Candidate::new(&node, &checks, mv, ranked.len()));
+                let history = &searcher.memory.history;
+                ranked.push_back(Candidate::new(&node, &checks, history, mv, ranked.len()));
             }
         }
         Ok(Queue(Mutex::new(ranked)))
     }
 
-    /// Empties the queue, leaving its best move in `best`.
-    fn settle(&mut self, queue: &Queue, best: &mut Line, depth: i32) -> Result<(), Halt> {
+    /// Empties the queue, or stops at a move that fails high, and leaves the best move in `best`.
+    fn settle(
+        &mut self,
+        queue: &Queue,
+        best: &mut Line,
+        mut window: Window,
+        depth: i32,
+    ) -> Result<(), Halt> {
         let mut contender = queue.take();
         while let Some(candidate) = contender {
-            let scored = self.score_together(&candidate, best.score, depth);
+            let scored = self.score_together(&candidate, window, depth);
             let line = scored.inspect_err(|Halt| queue.put_back(candidate))?;
             if line.score > best.score {
+                window.alpha = window.alpha.max(line.score);
                 *best = line;
             }
-            contender = self.find_challenger(queue, best.score, depth)?;
+            if best.score >= window.beta {
+                break;
+            }
+            contender = self.find_challenger(queue, window.alpha, depth)?;
         }
         Ok(())
     }
 
-    /// Searches one move in the window above `alpha`. The first thread to finish speaks for all.
+    /// Searches one move in the whole window. The first thread to finish speaks for all.
     fn score_together(
         &mut self,
         candidate: &Candidate,
-        alpha: Score,
+        window: Window,
         depth: i32,
     ) -> Result<Line, Halt> {
-        let (root, window) = (self.root, Window { alpha, beta: Score::INFINITE });
-        let lines = self.race(depth, |searcher| {
-            let next = searcher.make(root, candidate.mv, 0);
-            let score = -searcher.search::<true>(&next, -window, candidate.depth, 1).ok()?;
+        let lines = self.race(depth, |searcher, node, effort| {
+            let score =
+                effort.charge(searcher, node.position, candidate.mv, |searcher, next| {
+                    searcher.search_principal(node, &Situation::ROOT, candidate, next, window).ok()
+                })?;
             searcher.memory.path.extend_variation(0, candidate.mv);
             Some(Line { score, moves: searcher.memory.path.variation(0).to_vec() })
         });
@@ -150,13 +199,13 @@ impl<'a> Team<'a> {
         alpha: Score,
         depth: i32,
     ) -> Result<Option<Candidate>, Halt> {
-        let root = self.root;
-        let challengers = self.race(depth, |searcher| {
-            let node = Node { depth, ..Node::root(root) };
+        let challengers = self.race(depth, |searcher, node, effort| {
             loop {
                 let candidate = queue.take()?;
-                let next = searcher.make(root, candidate.mv, 0);
-                let tested = searcher.scout(&node, &candidate, &next, alpha);
+                let tested =
+                    effort.charge(searcher, node.position, candidate.mv, |searcher, next| {
+                        searcher.scout(node, &Situation::ROOT, &candidate, next, alpha)
+                    });
                 if tested.inspect_err(|Halt| queue.put_back(candidate)).ok()? > alpha {
                     return Some(candidate);
                 }
@@ -172,8 +221,10 @@ impl<'a> Team<'a> {
     fn race<T: Send>(
         &mut self,
         depth: i32,
-        job: impl Fn(&mut Searcher<'a>) -> Option<T> + Sync,
+        job: impl Fn(&mut Searcher<'a>, &Node, &Effort) -> Option<T> + Sync,
     ) -> Vec<T> {
+        let (root, effort) = (self.root, &self.effort);
+        let job = |searcher: &mut _| job(searcher, &Node { depth, ..Node::root(root) }, effort);
         self.searchers.iter_mut().for_each(|searcher| searcher.meter.join_round());
         let Some(pool) = self.pool.filter(|_| depth >= PARALLEL_MIN_DEPTH) else {
             return job(&mut self.searchers[0]).into_iter().collect();

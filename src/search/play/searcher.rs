@@ -1,11 +1,13 @@
 //! One thread's state, and the steps that the main search and quiescence have in common.
 
+use super::correction::Corrections;
 use super::path::Path;
 use super::window::Window;
 use crate::chess::{Game, Move, Position};
 use crate::eval::evaluate;
 use crate::field::LazyField;
 use crate::ordering::{History, MAX_PLY, Node, Ordering, Picker, ScoredMoves, Step};
+use crate::search::limits::Deadlines;
 use crate::search::table::{Bound, Entry, Table};
 use crate::search::{Limits, Score, Settings};
 use crate::work::{Control, Halt, Meter};
@@ -13,15 +15,19 @@ use crate::work::{Control, Halt, Meter};
 /// What all the threads of one search share.
 pub struct Task<'a> {
     pub game: &'a Game,
+    /// The root moves to choose from.
+    pub moves: Vec<Move>,
     pub limits: &'a Limits,
+    pub deadlines: Deadlines,
     pub control: &'a Control,
     pub settings: &'a Settings,
     pub table: &'a Table,
 }
 
-/// What a thread keeps between searches: its history, and buffers so that no node allocates.
+/// What a thread keeps between searches: its histories, and buffers so that no node allocates.
 pub struct Memory {
     pub(super) history: History,
+    pub(super) corrections: Corrections,
     pub(super) pickers: Vec<Box<dyn Picker>>,
     pub(super) captures: Vec<ScoredMoves>,
     pub(super) path: Path,
@@ -31,6 +37,7 @@ impl Memory {
     pub fn new(ordering: Ordering) -> Self {
         Self {
             history: History::default(),
+            corrections: Corrections::default(),
             pickers: (0..MAX_PLY).map(|_| ordering.picker()).collect(),
             captures: (0..MAX_PLY).map(|_| ScoredMoves::default()).collect(),
             path: Path::default(),
@@ -39,6 +46,7 @@ impl Memory {
 
     pub fn clear(&mut self) {
         self.history.clear();
+        self.corrections.clear();
     }
 }
 
@@ -54,7 +62,18 @@ pub struct Searcher<'a> {
     pub selective: bool,
     /// No null move is tried before this ply, while one is being verified.
     pub null_move_min_ply: usize,
+    pub root_depth: i32,
     pub furthest_ply: usize,
+}
+
+/// The static score of a position that is not in check.
+#[derive(Clone, Copy)]
+pub struct Standing {
+    /// As the evaluation gives it.
+    pub raw: Score,
+    pub corrected: Score,
+    /// The corrected score, or the table's if that is known to be nearer the truth.
+    pub estimate: Score,
 }
 
 /// The best that a node has found so far.
@@ -72,6 +91,25 @@ impl Best {
 
     pub fn is_cutoff(&self) -> bool {
         self.score >= self.window.beta
+    }
+
+    /// What the table should keep of a search in `window`.
+    #[inline]
+    pub fn entry(
+        &self,
+        window: Window,
+        depth: i32,
+        standing: Option<Standing>,
+        is_principal: bool,
+    ) -> Entry {
+        Entry {
+            best_move: self.mv,
+            score: self.score,
+            bound: window.bound_of(self.score),
+            depth,
+            evaluation: standing.map_or(Score::DRAW, |standing| standing.raw),
+            is_principal,
+        }
     }
 }
 
@@ -92,6 +130,7 @@ impl<'a> Searcher<'a> {
             prunes_nodes,
             selective,
             null_move_min_ply: 0,
+            root_depth: 0,
             furthest_ply: 0,
         }
     }
@@ -101,6 +140,7 @@ impl<'a> Searcher<'a> {
     pub fn make(&mut self, position: &Position, mv: Move, ply: usize) -> Position {
         let next = position.after(mv);
         self.memory.path.enter(ply + 1, Some(Step::new(position, mv)), &next);
+        self.table.prefetch(Table::key(&next, self.memory.path.key(ply + 1)));
         next
     }
 
@@ -131,19 +171,27 @@ impl<'a> Searcher<'a> {
         self.table.probe(Table::key(position, self.memory.path.key(ply)), ply)
     }
 
-    /// Files the result of searching a node in `window`.
     #[inline]
-    pub fn remember(
+    pub fn remember(&self, position: &Position, ply: usize, entry: Entry) {
+        self.table.store(Table::key(position, self.memory.path.key(ply)), ply, entry);
+    }
+
+    /// An entry spares the evaluation, and with it the field.
+    #[inline]
+    pub fn standing(
         &self,
         position: &Position,
-        ply: usize,
-        depth: i32,
-        window: Window,
-        best: &Best,
-    ) {
-        let bound = window.bound_of(best.score);
-        let entry = Entry { best_move: best.mv, score: best.score, bound, depth };
-        self.table.store(Table::key(position, self.memory.path.key(ply)), ply, entry);
+        field: &LazyField,
+        entry: Option<Entry>,
+    ) -> Option<Standing> {
+        if position.in_check() {
+            return None;
+        }
+        let raw = entry.map_or_else(|| static_score(position, field), |entry| entry.evaluation);
+        let corrected = self.memory.corrections.apply(position, raw);
+        let better =
+            entry.filter(|it| !it.score.is_mate() && it.bound.excludes(it.score, corrected));
+        Some(Standing { raw, corrected, estimate: better.map_or(corrected, |entry| entry.score) })
     }
 
     /// The node's next move in the order under test.

@@ -1,5 +1,6 @@
 use crate::chess::{Game, Outcome, Position};
 use crate::ordering::Ordering;
+use crate::search::settings::Parallel;
 use crate::search::{Engine, Limits, Report, Score, Settings};
 use crate::testing::{FIXTURE, MANY_MOVES, for_random_positions, position};
 use crate::work::Control;
@@ -37,6 +38,7 @@ fn lines_are_sound_and_budgets_hold_in_random_positions() {
         let settings = Settings {
             ordering: random.choice(Ordering::all().collect::<Vec<_>>()).unwrap(),
             threads: random.usize(1..=2),
+            parallel: [Parallel::Root, Parallel::Shared][random.usize(..2)],
             multi_pv: random.usize(1..=2),
             count_probes: random.bool(),
             selective: random.bool(),

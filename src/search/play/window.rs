@@ -2,6 +2,7 @@
 
 use std::ops::Neg;
 
+use super::parameters::ASPIRATION_MAX_MARGIN;
 use crate::search::Score;
 use crate::search::table::Bound;
 
@@ -13,6 +14,16 @@ pub struct Window {
 }
 
 impl Window {
+    pub const OPEN: Self = Self { alpha: Score::INFINITE.negated(), beta: Score::INFINITE };
+
+    /// The scores within `margin` of `guess`, or all of them if that is no longer a useful guess.
+    pub fn around(guess: Score, margin: i32) -> Self {
+        if guess.is_mate() || margin > ASPIRATION_MAX_MARGIN {
+            return Self::OPEN;
+        }
+        Self { alpha: guess - margin, beta: guess + margin }
+    }
+
     /// The null window that asks only whether a score is above `alpha`.
     pub fn just_above(alpha: Score) -> Self {
         Self { alpha, beta: alpha + 1 }

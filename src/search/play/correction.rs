@@ -1,0 +1,83 @@
+//! Correction history: how far searches have lately landed from the static score, in positions with
+//! the same pawns or with one side's pieces on the same squares.
+
+use super::parameters as p;
+use crate::chess::{Color, Piece, Position};
+use crate::search::Score;
+
+const LIKENESSES: usize = 3;
+
+/// By likeness, its hash, and the side to move.
+pub struct Corrections(Vec<[i16; Color::NUM]>);
+
+impl Default for Corrections {
+    fn default() -> Self {
+        Self(vec![[0; _]; LIKENESSES << p::CORRECTION_BITS])
+    }
+}
+
+impl Corrections {
+    pub fn clear(&mut self) {
+        self.0.fill([0; _]);
+    }
+
+    /// The `evaluation`, faded towards the fifty-move draw and corrected.
+    #[inline]
+    pub fn apply(&self, position: &Position, evaluation: Score) -> Score {
+        let entry = |index: usize| self.0[index][position.turn() as usize] as i32;
+        let correction = indices(position).map(entry).iter().sum::<i32>() / p::CORRECTION_GRAIN;
+        let left = p::FADING_CLOCK - position.halfmove_clock().min(100) as i32;
+        Score::from_evaluation(evaluation.centipawns() * left / p::FADING_CLOCK + correction)
+    }
+
+    /// Learns that a search of `depth` came out `error` above the corrected score.
+    #[inline]
+    pub fn learn(&mut self, position: &Position, error: i32, depth: i32) {
+        let step = (error * depth).clamp(-p::CORRECTION_MAX_STEP, p::CORRECTION_MAX_STEP);
+        for index in indices(position) {
+            let entry = &mut self.0[index][position.turn() as usize];
+            *entry += (step - *entry as i32 * step.abs() / p::CORRECTION_LIMIT) as i16;
+        }
+    }
+}
+
+#[inline]
+fn indices(position: &Position) -> [usize; LIKENESSES] {
+    const ODD: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xd6e8_feb8_6659_fd93];
+    let pawns = position.pieces(Piece::Pawn);
+    let pieces_of = |color| {
+        let pieces = position.side(color) - pawns;
+        [pieces, pieces & position.straight_sliders()]
+    };
+    let likenesses = [
+        Color::ALL.map(|color| pawns & position.side(color)),
+        pieces_of(Color::White),
+        pieces_of(Color::Black),
+    ];
+    std::array::from_fn(|table| {
+        // A product spreads only upwards, so the high ranks are folded down first.
+        let [first, second] = likenesses[table].map(|squares| squares.0 ^ squares.0 >> 29);
+        let hash = first.wrapping_mul(ODD[0]) ^ second.wrapping_mul(ODD[1]);
+        table << p::CORRECTION_BITS | (hash >> (u64::BITS - p::CORRECTION_BITS)) as usize
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::position;
+
+    #[test]
+    fn a_repeated_error_is_learned_for_like_positions_only() {
+        let learned = position("4k3/pp6/8/8/8/8/PPP5/4K3 w - -");
+        let mut corrections = Corrections::default();
+        for _ in 0..200 {
+            let error = 90 - corrections.apply(&learned, Score::DRAW).centipawns();
+            corrections.learn(&learned, error, 4);
+        }
+        let corrected = |fen| corrections.apply(&position(fen), Score::DRAW).centipawns();
+        assert!((70..=90).contains(&corrected("4k3/pp6/8/8/8/8/PPP5/4K3 w - -")));
+        assert!((20..=30).contains(&corrected("3k4/pp6/8/8/8/8/PPP5/3K4 w - -")));
+        assert_eq!(corrected("4k3/pp6/8/8/8/8/PPP5/4K3 b - -"), 0);
+    }
+}

@@ -1,0 +1,55 @@
+//! The two ways to put a search's threads to work.
+
+use std::sync::Arc;
+
+use rayon::ThreadPool;
+
+use super::deepening::{assist, deepen};
+use super::parameters::PARALLEL_MIN_DEPTH;
+use super::root::Team;
+use super::searcher::{Memory, Task};
+use crate::search::Report;
+use crate::search::settings::Parallel;
+use crate::work::Budget;
+
+/// Runs one whole search, with a thread for each of `memories`.
+pub fn search<'a>(
+    task: &'a Task<'a>,
+    memories: &'a mut [Memory],
+    pool: Option<&'a ThreadPool>,
+    on_iteration: &mut dyn FnMut(&Report),
+) -> Report {
+    let budget = Budget::new(task.limits.nodes, task.control.clone())
+        .charging_probes(task.settings.count_probes)
+        .within(task.deadlines.hard);
+    let budget = Arc::new(budget);
+    match (pool, task.settings.parallel) {
+        (Some(pool), Parallel::Shared) => share_table(task, memories, pool, &budget, on_iteration),
+        _ => deepen(task, Team::new(task, memories, pool, &budget), on_iteration),
+    }
+}
+
+/// Every thread searches the whole root by itself. The first speaks for all, and the others help it
+/// only by what they leave in the table.
+fn share_table<'a>(
+    task: &'a Task<'a>,
+    memories: &'a mut [Memory],
+    pool: &ThreadPool,
+    budget: &Arc<Budget>,
+    on_iteration: &mut dyn FnMut(&Report),
+) -> Report {
+    let (first, others) = memories.split_at_mut(1);
+    let mut helpers = others.chunks_mut(1).map(|memory| Team::new(task, memory, None, budget));
+    let report = pool.in_place_scope(|scope| {
+        let report = deepen(task, Team::new(task, first, None, budget), &mut |report| {
+            on_iteration(report);
+            // Any sooner, and they could take all of a small node budget from the first thread.
+            if report.depth as i32 + 1 == PARALLEL_MIN_DEPTH {
+                helpers.by_ref().for_each(|helper| scope.spawn(|_| assist(task, helper)));
+            }
+        });
+        budget.close();
+        report
+    });
+    Report { work: budget.spent(), ..report }
+}
