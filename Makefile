@@ -16,7 +16,7 @@ run: build
 	"$(BINARY)" experiment --quick --out target/experiment
 
 test:
-	cargo test --locked -- $(TEST_FLAGS)
+	cargo test --locked --all-features -- $(TEST_FLAGS)
 
 bench:
 	$(NATIVE) cargo bench --locked

@@ -1,7 +1,5 @@
 //! The field, each ordering and the search, on the level middlegames.
 
-#![expect(missing_docs, reason = "criterion's macros make a public function")]
-
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
@@ -16,7 +14,7 @@ use tension::{
 
 const SEARCH_NODES: u64 = 20_000;
 const SEARCH_POSITIONS: usize = 10;
-const PARALLEL_DEPTH: u32 = 12;
+const PARALLEL_DEPTH: u32 = 13;
 
 fn middlegames<T: std::str::FromStr<Err: std::fmt::Debug>>() -> Vec<T> {
     let lines = include_str!("../positions/middlegames.epd").lines();
@@ -54,7 +52,7 @@ fn field(criterion: &mut Criterion) {
         });
     }
     group.bench_function("square-by-square", |b| {
-        b.iter(|| for_each(&boards, count_square_by_square))
+        b.iter(|| for_each(&boards, count_square_by_square));
     });
 }
 
@@ -73,9 +71,11 @@ fn orderings(criterion: &mut Criterion) {
     }
 }
 
-fn engine_with(option: &str, value: &impl ToString) -> Engine {
+fn engine_with(options: &[(&str, &str)]) -> Engine {
     let mut settings = Settings::default();
-    settings.set(option, &value.to_string()).unwrap();
+    for (name, value) in options {
+        settings.set(name, value).unwrap();
+    }
     Engine::new(settings).unwrap()
 }
 
@@ -96,7 +96,7 @@ fn search(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("search");
     group.sample_size(10).throughput(Throughput::Elements(SEARCH_NODES * positions.len() as u64));
     for ordering in Ordering::all() {
-        let mut engine = engine_with("Ordering", &ordering);
+        let mut engine = engine_with(&[("Ordering", &ordering.to_string())]);
         group.bench_function(ordering.to_string(), |bencher| {
             bencher.iter_custom(|runs| {
                 (0..runs).map(|_| search_time(&mut engine, positions, &limits)).sum()
@@ -109,9 +109,9 @@ fn threads(criterion: &mut Criterion) {
     let (positions, limits) = (middlegames::<Position>(), Limits::depth(PARALLEL_DEPTH));
     let mut group = criterion.benchmark_group("threads");
     group.sample_size(10).sampling_mode(criterion::SamplingMode::Flat);
-    for count in [1, 2] {
-        let mut engine = engine_with("Threads", &count);
-        group.bench_function(count.to_string(), |bencher| {
+    for (count, parallel) in [("1", "root"), ("2", "root"), ("2", "shared")] {
+        let mut engine = engine_with(&[("Threads", count), ("Parallel", parallel)]);
+        group.bench_function(format!("{count}-{parallel}"), |bencher| {
             bencher.iter_custom(|runs| {
                 (0..runs).map(|_| search_time(&mut engine, &positions, &limits)).sum()
             });

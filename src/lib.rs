@@ -3,7 +3,7 @@
 //!
 //! The items here are all that the library promises to keep. The modules behind them form layers,
 //! each of which uses only those before it: `chess`, `field`, `work`, `ordering`, `eval`, `search`,
-//! `formats`, `lab`, `view`, `uci` and `cli`. `verify` uses none of them.
+//! `formats`, `lab`, `train`, `view`, `uci` and `cli`. `verify` uses none of them.
 
 mod chess;
 mod cli;
@@ -16,6 +16,8 @@ mod ordering;
 mod search;
 #[cfg(test)]
 mod testing;
+#[cfg(feature = "train")]
+mod train;
 mod uci;
 mod verify;
 mod view;

@@ -28,7 +28,10 @@ fn both_perft_files_match() {
         std::env::var("TENSION_PERFT_LEAVES").map_or(USUAL_PERFT_LEAVES, |n| n.parse().unwrap());
     for (file, positions) in [("standard", 174), ("chess960", 964)] {
         let text = std::fs::read_to_string(reference(&format!("data/perft/{file}.epd"))).unwrap();
-        let records: Vec<_> = text.lines().filter_map(|line| line.split_once(';')).collect();
+        let records: Vec<_> = text
+            .lines()
+            .filter_map(|line| line.trim_end_matches(['\0', ' ']).split_once(';'))
+            .collect();
         assert_eq!(records.len(), positions);
         for (fen, counts) in records {
             let mut counts: Vec<_> =

@@ -4,6 +4,7 @@ mod attacks;
 mod castling;
 mod checks;
 mod fen;
+mod foresight;
 mod game;
 mod notation;
 mod perft;

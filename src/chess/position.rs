@@ -186,7 +186,17 @@ impl Position {
 
     #[inline]
     pub(crate) fn piece_on(&self, square: Square) -> Option<Piece> {
-        self.board.piece_on(square)
+        self.occupied().has(square).then(|| self.kind_on(square))
+    }
+
+    /// The piece on an occupied square, found without a branch to mispredict.
+    #[inline]
+    pub(super) fn kind_on(&self, square: Square) -> Piece {
+        let [_, knights, bishops, rooks, queens, kings] = Piece::ALL.map(|it| self.pieces(it));
+        let bit = |set: BitBoard| set.has(square) as usize;
+        let index =
+            bit(knights | rooks | kings) | bit(bishops | rooks) << 1 | bit(queens | kings) << 2;
+        Piece::ALL[index.min(Piece::NUM - 1)]
     }
 
     pub(crate) fn color_on(&self, square: Square) -> Option<Color> {
@@ -196,7 +206,7 @@ impl Position {
     /// The piece that makes the legal move `mv`.
     #[inline]
     pub(crate) fn mover(&self, mv: Move) -> Piece {
-        self.piece_on(mv.from).unwrap_or(Piece::King)
+        self.kind_on(mv.from)
     }
 
     /// The square behind a pawn that has just moved two, whether or not a pawn can take there.

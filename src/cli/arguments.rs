@@ -1,8 +1,14 @@
 //! Arguments that several commands share.
 
 use anyhow::Context;
+use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser};
+use clap::value_parser;
 
 use crate::chess::Position;
+use crate::ordering::Ordering;
+use crate::search::exact::Goal;
+
+const MAX_THREADS: u64 = 256;
 
 /// An optional position. Its fields may come as one argument or as several.
 #[derive(clap::Args)]
@@ -20,4 +26,28 @@ impl FenArgument {
         }
         fen.parse().with_context(|| format!("bad FEN {fen:?}"))
     }
+}
+
+pub fn thread_parser() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=MAX_THREADS)
+}
+
+pub fn depth_parser() -> impl clap::builder::TypedValueParser<Value = u32> {
+    value_parser!(u32).range(1..=i64::from(Goal::MAX_DEPTH))
+}
+
+pub fn ordering_names() -> PossibleValuesParser {
+    Ordering::all().map(Ordering::name).chain(["all"]).map(PossibleValue::new).into()
+}
+
+/// The orderings that `names` stand for, each once.
+pub fn named_orderings(names: &[String]) -> Vec<Ordering> {
+    let mut orderings = Vec::new();
+    for name in names {
+        let is_named = |it: &Ordering| name.parse().map_or(true, |named: Ordering| named == *it);
+        let new: Vec<_> =
+            Ordering::all().filter(is_named).filter(|it| !orderings.contains(it)).collect();
+        orderings.extend(new);
+    }
+    orderings
 }

@@ -13,7 +13,7 @@ use crate::lab::corpus::{self, CorpusError, Miner, Source};
 use crate::lab::matches::{Entry, Side};
 
 /// How long the referee may take over one answer.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_mins(1);
 
 /// Mine test positions from games, prove their answers, then split and freeze them
 #[derive(clap::Args)]

@@ -7,16 +7,16 @@ use anstyle::Style;
 use anyhow::bail;
 use clap::value_parser;
 
+use super::arguments::{depth_parser, named_orderings, ordering_names, thread_parser};
 use super::progress::progress_bar;
-use super::solve::{depth_parser, named_orderings, ordering_names, thread_parser};
 use crate::formats::suite::{Suite, SuiteError};
 use crate::lab::corpus::SHIPPED;
 use crate::lab::experiment;
 use crate::lab::experiment::plan::{Effort, Plan};
 use crate::lab::experiment::report::Report;
-use crate::lab::experiment::table::printable;
 use crate::lab::solve::batch::default_jobs;
 use crate::lab::split::Split;
+use crate::lab::table::printable;
 
 const HEADING: Style = Style::new().bold();
 const LINE_WIDTH: usize = 100;

@@ -12,6 +12,8 @@ mod progress;
 mod prove;
 mod serve;
 mod solve;
+#[cfg(feature = "train")]
+mod train;
 mod verify;
 
 use std::ffi::OsString;
@@ -39,8 +41,10 @@ enum Command {
     Verify(verify::Verify),
     Corpus(corpus::Corpus),
     Experiment(experiment::Experiment),
-    Match(matches::Match),
+    Match(Box<matches::Match>),
     Serve(serve::Serve),
+    #[cfg(feature = "train")]
+    Train(train::Train),
 }
 
 /// Runs the `tension` program. The first of `arguments` is the program's name.
@@ -66,6 +70,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Some(Command::Experiment(command)) => command.run(out),
         Some(Command::Match(command)) => command.run(out),
         Some(Command::Serve(command)) => command.run(out),
+        #[cfg(feature = "train")]
+        Some(Command::Train(command)) => command.run(out),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

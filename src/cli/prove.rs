@@ -7,14 +7,12 @@ use anyhow::Context;
 use clap::value_parser;
 use serde_json::json;
 
-use super::arguments::FenArgument;
+use super::arguments::{FenArgument, depth_parser, thread_parser};
 use crate::chess::{Position, color_name};
 use crate::files::write_whole;
 use crate::ordering::Ordering;
 use crate::search::exact::{Answer, Goal, Proof, Prover, Pruning, Value};
 use crate::work::{Budget, Control};
-
-const MAX_THREADS: i64 = 256;
 
 /// Prove a mate or the exact value at a fixed depth
 #[derive(clap::Args)]
@@ -34,8 +32,8 @@ pub struct Prove {
     nodes: Option<u64>,
     /// Threads to share the root moves among
     #[arg(long, value_name = "T", default_value_t = 1)]
-    #[arg(value_parser = value_parser!(u32).range(1..=MAX_THREADS))]
-    threads: u32,
+    #[arg(value_parser = thread_parser())]
+    threads: usize,
     /// Write a certificate for `tension verify`
     #[arg(long, value_name = "FILE")]
     certificate: Option<PathBuf>,
@@ -51,7 +49,7 @@ struct Question {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=Goal::MAX_MATE.into()))]
     mate: Option<u32>,
     /// What is the material value after D plies and then all captures and promotions?
-    #[arg(long, value_name = "D", value_parser = value_parser!(u32).range(1..=Goal::MAX_DEPTH.into()))]
+    #[arg(long, value_name = "D", value_parser = depth_parser())]
     depth: Option<u32>,
 }
 
@@ -60,7 +58,7 @@ impl Prove {
         let position = self.fen.position()?;
         let Question { mate, depth } = self.question;
         let goal = mate.map(Goal::Mate).or(depth.map(Goal::Depth)).context("no goal was given")?;
-        let mut prover = Prover::with_threads(self.ordering, self.threads as usize)?;
+        let mut prover = Prover::with_threads(self.ordering, self.threads)?;
         let budget = Budget::new(self.nodes, Control::default());
         let (proof, pruning) = match &self.certificate {
             None => (prover.prove(&position, goal, budget), None),

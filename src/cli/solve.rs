@@ -5,24 +5,21 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
-use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser};
-use clap::value_parser;
 use serde::Serialize;
 
+use super::arguments::{depth_parser, named_orderings, ordering_names, thread_parser};
 use super::progress::progress_bar;
 use crate::formats::suite::{Record, Suite};
 use crate::formats::text::Lines;
-use crate::lab::experiment::table::{Table, duration, figures, grouped, or_missing, printable};
 use crate::lab::solve::batch::{default_jobs, in_order};
 use crate::lab::solve::totals::{Total, Totals};
 use crate::lab::solve::{Attempt, Method, Solver};
+use crate::lab::table::{Table, duration, figures, grouped, or_missing, printable};
 use crate::ordering::Ordering;
 use crate::search::Settings;
-use crate::search::exact::Goal;
 
 const PLAY_NODES: u64 = 1_000_000;
 const EXACT_NODES: u64 = 100_000_000;
-const MAX_THREADS: u64 = 256;
 const ID_WIDTH: usize = 20;
 const CELL_WIDTH: usize = 12;
 const UNSOLVED: Style = AnsiColor::Red.on_default();
@@ -65,30 +62,6 @@ pub struct Solve {
     /// Print one line of JSON for each position and ordering
     #[arg(long)]
     json: bool,
-}
-
-pub fn thread_parser() -> RangedU64ValueParser<usize> {
-    RangedU64ValueParser::new().range(1..=MAX_THREADS)
-}
-
-pub fn depth_parser() -> impl clap::builder::TypedValueParser<Value = u32> {
-    value_parser!(u32).range(1..=i64::from(Goal::MAX_DEPTH))
-}
-
-pub fn ordering_names() -> PossibleValuesParser {
-    Ordering::all().map(Ordering::name).chain(["all"]).map(PossibleValue::new).into()
-}
-
-/// The orderings that `names` stand for, each once.
-pub fn named_orderings(names: &[String]) -> Vec<Ordering> {
-    let mut orderings = Vec::new();
-    for name in names {
-        let is_named = |it: &Ordering| name.parse().map_or(true, |named: Ordering| named == *it);
-        let new: Vec<_> =
-            Ordering::all().filter(is_named).filter(|it| !orderings.contains(it)).collect();
-        orderings.extend(new);
-    }
-    orderings
 }
 
 #[derive(Serialize)]

@@ -1,33 +1,31 @@
-//! King safety, and driving a bare king to the edge.
+//! The pawns before a king, and the force round it.
 
-use super::pawns::{beside, files_of};
-use super::pieces::{OFFICERS, inset};
-use super::tapered::{Tapered, tapered};
-use super::weights as w;
-use crate::chess::{Color, Piece, Position, Square, attacks, forward};
+use super::geometry::seen_by;
+use super::terms::{Tally, Term};
+use crate::chess::{Color, File, Piece, Position, attacks, forward};
 use crate::field::Field;
 
-/// The number of king moves between two squares.
-#[inline]
-pub fn distance(from: Square, to: Square) -> i32 {
-    let files = (from.file() as i32 - to.file() as i32).abs();
-    files.max((from.rank() as i32 - to.rank() as i32).abs())
-}
+const OFFICERS: [Piece; 4] = [Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen];
 
-#[inline]
-pub fn shelter(position: &Position, color: Color) -> Tapered {
-    let pawns = position.pieces_of(color, Piece::Pawn);
-    let king = position.pieces_of(color, Piece::King);
-    let row = king | beside(king);
-    let near = forward(row, color);
-    w::SHELTER_NEAR.per(pawns & (row | near))
-        + w::SHELTER_FAR.per(pawns & forward(near, color))
-        + w::BARE_KING_FILE.per(row - files_of(pawns))
+#[inline(always)]
+pub fn shelter(tally: &mut impl Tally, position: &Position, color: Color) {
+    let king = position.king(color).relative_to(color);
+    let [ours, theirs] = [color, !color].map(|side| {
+        // Slid down so that the king's rank is the first.
+        seen_by(position.pieces_of(side, Piece::Pawn), color).0 >> (8 * king.rank() as u32)
+    });
+    let middle = (king.file() as usize).clamp(1, File::NUM - 2);
+    for file in [middle - 1, middle, middle + 1].map(File::index) {
+        let nearest = |pawns: u64| (pawns & file.bitboard().0).trailing_zeros() as usize / 8;
+        let row = (file == king.file()) as usize;
+        tally.once(Term::Shelter.at(row, nearest(ours)));
+        tally.once(Term::Storm.at(row, nearest(theirs)));
+    }
 }
 
 /// What `color` gains from its force round the enemy king.
-#[inline]
-pub fn attack(position: &Position, field: &Field, color: Color) -> Tapered {
+#[inline(always)]
+pub fn attack(tally: &mut impl Tally, position: &Position, field: &Field, color: Color) {
     let ring = field.reach_of(!color, Piece::King);
     let zone = ring | forward(ring, !color);
     // A square that only the king guards falls to any two attackers.
@@ -35,27 +33,13 @@ pub fn attack(position: &Position, field: &Field, color: Color) -> Tapered {
     let safe =
         (!field.reach(!color) | (weak & field.counts(color).several())) - position.side(color);
 
-    let mut danger = w::DANGER_PER_ATTACK * field.counts(color).sum(zone)
-        + w::DANGER_PER_WEAK_SQUARE * weak.len() as i32;
-    for piece in OFFICERS {
+    let has_queen = !position.pieces_of(color, Piece::Queen).is_empty() as usize;
+    tally.once(Term::KingZoneAttacks.at(has_queen, field.counts(color).sum(zone) as usize));
+    tally.once(Term::KingWeakSquares.at(has_queen, weak.len() as usize));
+    for (row, piece) in OFFICERS.into_iter().enumerate() {
+        let reach = field.reach_of(color, piece);
         let checking = attacks(piece, !color, position.king(!color), position.occupied());
-        let can_check = !(checking & safe).is_disjoint(field.reach_of(color, piece));
-        danger += w::DANGER_PER_SAFE_CHECK[piece as usize] * can_check as i32;
+        tally.each(Term::KingZoneReach, row, reach & zone);
+        tally.add(Term::SafeCheck.at(row, 0), !(checking & safe).is_disjoint(reach) as i32);
     }
-    let square = danger.min(w::DANGER_LIMIT).pow(2);
-    if position.pieces_of(color, Piece::Queen).is_empty() {
-        tapered(square / w::DANGER_DIVISOR_WITHOUT_QUEEN, 0)
-    } else {
-        tapered(square / w::DANGER_DIVISOR, danger)
-    }
-}
-
-#[inline]
-pub fn mating_drive(position: &Position, color: Color) -> Tapered {
-    if position.side(!color).len() > 1 || position.officers(color).is_empty() {
-        return Tapered::default();
-    }
-    let prey = position.king(!color);
-    let from_centre = 6 - inset(prey.file() as usize) - inset(prey.rank() as usize);
-    w::DRIVE_TO_EDGE * from_centre + w::DRIVE_CLOSER * (7 - distance(position.king(color), prey))
 }

@@ -1,56 +1,60 @@
 //! Static evaluation, tapered between middlegame and endgame. It reads the node's field.
+//!
+//! It is a sum of weights, so the code that scores a position also tells the tuner what it holds.
 
+#![expect(clippy::inline_always, reason = "each colour gets code of its own, with no tests of it")]
+
+pub mod endings;
+mod geometry;
 mod kings;
 mod pawns;
 mod pieces;
-mod tapered;
+pub mod tapered;
+pub mod terms;
+mod threats;
 mod weights;
 
+use endings::{FULL_SCALE, mating_drive, winning_chances};
 use tapered::Tapered;
-use weights::{DRAWISH_SCALE, FULL_SCALE, OPPOSITE_BISHOPS_SCALE, TEMPO};
+use terms::{Tally, Term};
 
-use crate::chess::{BitBoard, Color, Piece, Position};
+use crate::chess::{Color, Position};
 use crate::field::Field;
 
 /// The worth of `position` to the side to move, in centipawns. `field` is its geometric field.
 pub fn evaluate(position: &Position, field: &Field) -> i32 {
-    let for_white = side(position, field, Color::White) - side(position, field, Color::Black);
-    let blended = for_white.blend(position);
-    let leader = if blended > 0 { Color::White } else { Color::Black };
-    let scaled = blended * winning_chances(position, leader) / FULL_SCALE;
-    TEMPO + if position.turn() == Color::White { scaled } else { -scaled }
+    let [white, black] = sides::<Tapered>(position, field);
+    let for_white = (white - black).blend(position);
+    let leader = if for_white > 0 { Color::White } else { Color::Black };
+    let lead = for_white.abs() + mating_drive(position, leader) * (for_white != 0) as i32;
+    let scaled = lead * winning_chances(position, leader) / FULL_SCALE;
+    if leader == position.turn() { scaled } else { -scaled }
 }
 
+/// All that counts for White, and for Black.
 #[inline]
-fn side(position: &Position, field: &Field, color: Color) -> Tapered {
-    pieces::placement(position, color)
-        + pieces::activity(position, field, color)
-        + pieces::threats(position, field, color)
-        + pawns::structure(position, field, color)
-        + pawns::passers(position, field, color)
-        + kings::shelter(position, color)
-        + kings::attack(position, field, color)
-        + kings::mating_drive(position, color)
+pub fn sides<T: Tally>(position: &Position, field: &Field) -> [T; Color::NUM] {
+    [side(position, field, Color::White), side(position, field, Color::Black)]
 }
 
-/// How much of its lead `leader` can hope to convert, out of [`FULL_SCALE`].
-fn winning_chances(position: &Position, leader: Color) -> i32 {
-    let officers = position.officers(leader) | position.officers(!leader);
-    if position.pieces_of(leader, Piece::Pawn).is_empty() {
-        let only_knights = position.officers(leader).is_subset(position.pieces(Piece::Knight));
-        let pawns_against = position.pieces_of(!leader, Piece::Pawn).len() as i32;
-        let short_of_a_rook = position.material(leader) + pawns_against < 4;
-        if (short_of_a_rook && officers.len() <= 4)
-            || (only_knights && position.officers(leader).len() <= 2)
-        {
-            return DRAWISH_SCALE;
-        }
+#[inline(always)]
+fn side<T: Tally>(position: &Position, field: &Field, color: Color) -> T {
+    let mut tally = T::default();
+    tally.add(Term::Tempo.at(0, 0), (color == position.turn()) as i32);
+    pieces::placement(&mut tally, position, field, color);
+    pieces::posts(&mut tally, position, field, color);
+    threats::threats(&mut tally, position, field, color);
+    pawns::structure(&mut tally, position, field, color);
+    kings::shelter(&mut tally, position, color);
+    kings::attack(&mut tally, position, field, color);
+    tally
+}
+
+impl Tally for Tapered {
+    #[inline]
+    fn add(&mut self, weight: usize, times: i32) {
+        *self += weights::WEIGHTS[weight] * times;
     }
-    let opposite_bishops = officers == position.pieces(Piece::Bishop)
-        && officers.len() == 2
-        && position.officers(leader).len() == 1
-        && (officers & BitBoard::DARK_SQUARES).len() == 1;
-    if opposite_bishops { OPPOSITE_BISHOPS_SCALE } else { FULL_SCALE }
 }
 
 #[cfg(test)]
@@ -66,7 +70,7 @@ mod tests {
     #[test]
     fn mirroring_the_colours_keeps_the_score() {
         for_random_positions(1000, |position| {
-            assert_eq!(score(position), score(&mirrored(position)))
+            assert_eq!(score(position), score(&mirrored(position)));
         });
     }
 

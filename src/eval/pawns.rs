@@ -1,55 +1,54 @@
 //! Pawn structure and passed pawns.
 
-use super::kings::distance;
-use super::tapered::Tapered;
-use super::weights as w;
-use crate::chess::{BitBoard, Color, File, Piece, Position, forward};
+use super::geometry::{ahead_of, beside, distance, files_of};
+use super::terms::{Tally, Term};
+use crate::chess::{Color, Piece, Position, Rank, Square, forward};
 use crate::field::Field;
 
-/// The squares on the same files ahead of `squares`, as `color` sees it.
+/// The ranks that a pawn has left behind it.
 #[inline]
-fn ahead_of(squares: BitBoard, color: Color) -> BitBoard {
-    let spread = |span: u64, by: u32| match color {
-        Color::White => span | span << by,
-        Color::Black => span | span >> by,
-    };
-    BitBoard([8, 16, 32].into_iter().fold(forward(squares, color).0, spread))
+fn advance(pawn: Square, color: Color) -> usize {
+    pawn.rank().relative_to(color) as usize - 1
 }
 
-/// The whole of every file that holds one of `squares`.
-#[inline]
-pub fn files_of(squares: BitBoard) -> BitBoard {
-    let first_rank = (squares | ahead_of(squares, Color::Black)).0 & 0xff;
-    BitBoard(first_rank * File::A.bitboard().0)
-}
-
-/// The squares to the left and right of `squares`.
-#[inline]
-pub fn beside(squares: BitBoard) -> BitBoard {
-    BitBoard((squares - File::A.bitboard()).0 >> 1 | (squares - File::H.bitboard()).0 << 1)
-}
-
-#[inline]
-pub fn structure(position: &Position, field: &Field, color: Color) -> Tapered {
-    let pawns = position.pieces_of(color, Piece::Pawn);
-    w::DOUBLED_PAWN.per(pawns & ahead_of(pawns, color))
-        + w::ISOLATED_PAWN.per(pawns - beside(files_of(pawns)))
-        + w::SUPPORTED_PAWN.per(pawns & field.reach_of(color, Piece::Pawn))
-        + w::ABREAST_PAWN.per(pawns & beside(pawns))
-}
-
-#[inline]
-pub fn passers(position: &Position, field: &Field, color: Color) -> Tapered {
+#[inline(always)]
+pub fn structure(tally: &mut impl Tally, position: &Position, field: &Field, color: Color) {
     let pawns = position.pieces_of(color, Piece::Pawn);
     let opposed = ahead_of(position.pieces_of(!color, Piece::Pawn), !color);
-    let mut score = Tapered::default();
-    for pawn in pawns - opposed - beside(opposed) - ahead_of(pawns, !color) {
-        let rank = pawn.rank().relative_to(color) as usize;
-        let next = forward(pawn.bitboard(), color).next_square().unwrap_or(pawn);
-        let free = !position.occupied().has(next) && !field.dominated_by(!color).has(next);
-        let escort = distance(position.king(!color), next) - distance(position.king(color), next);
-        let prospects = w::PASSER_FREE * free as i32 + w::PASSER_ESCORT * escort;
-        score += w::PASSER[rank] + prospects * w::PASSER_URGENCY[rank];
+    let ahead = ahead_of(pawns, color);
+    tally.each(Term::DoubledPawn, 0, pawns & ahead);
+    tally.each(Term::IsolatedPawn, 0, pawns - beside(files_of(pawns)));
+    tally.each(Term::ExposedPawn, 0, pawns - beside(pawns | ahead) - opposed);
+
+    let (supported, abreast) = (pawns & field.reach_of(color, Piece::Pawn), pawns & beside(pawns));
+    for advance in 0..Rank::NUM - 2 {
+        let rank = Rank::index(advance + 1).relative_to(color).bitboard();
+        tally.add(Term::SupportedPawn.at(0, advance), (supported & rank).len() as i32);
+        tally.add(Term::AbreastPawn.at(0, advance), (abreast & rank).len() as i32);
     }
-    score
+    for pawn in pawns - opposed - beside(opposed) - ahead_of(pawns, !color) {
+        passer(tally, position, field, color, pawn);
+    }
+}
+
+#[inline(always)]
+fn passer(tally: &mut impl Tally, position: &Position, field: &Field, color: Color, pawn: Square) {
+    let advance = advance(pawn, color);
+    let next = forward(pawn.bitboard(), color).next_square().unwrap_or(pawn);
+    let is_blocked = position.occupied().has(next);
+    let is_free = !is_blocked & !field.dominated_by(!color).has(next);
+    tally.once(Term::Passer.at(0, advance));
+    tally.add(Term::BlockedPasser.at(0, advance), is_blocked as i32);
+    tally.add(Term::FreePasser.at(0, advance), is_free as i32);
+    for (row, side) in [color, !color].into_iter().enumerate() {
+        tally.add(Term::PasserKingDistance.at(row, advance), distance(position.king(side), next));
+    }
+
+    if position.officers(!color).is_empty() {
+        let goal = Square::new(pawn.file(), Rank::Eighth.relative_to(color));
+        let chase = distance(position.king(!color), goal) - (position.turn() != color) as i32;
+        // The first push may be a double one.
+        let run = distance(pawn, goal).min(5);
+        tally.add(Term::UnstoppablePasser.at(0, 0), (run < chase) as i32);
+    }
 }

@@ -1,80 +1,70 @@
-//! Material, placement, activity and threats.
+//! Material, placement and the activity of the officers.
 
-use super::pawns::files_of;
-use super::tapered::{Tapered, tapered};
-use super::weights as w;
-use crate::chess::{BitBoard, Color, Piece, Position, Rank, Square};
+use super::geometry::{ahead_of, beside, files_of, inset, seen_by};
+use super::terms::{Tally, Term};
+use crate::chess::{BitBoard, Color, Piece, Position, Rank, attacks, forward};
 use crate::field::Field;
 
-pub const OFFICERS: [Piece; 4] = [Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen];
+/// As White sees them: c3 to f6, the far half of the board, and the fourth to sixth ranks.
+const CENTRE: BitBoard = BitBoard(0x0000_3c3c_3c3c_0000);
+const ENEMY_HALF: BitBoard = BitBoard(0xffff_ffff_0000_0000);
+const OUTPOST_RANKS: BitBoard = BitBoard(0x0000_ffff_ff00_0000);
 
-/// Material and placement, by piece and by square as White sees it.
-static PLACEMENT: [[Tapered; Square::NUM]; Piece::NUM] = {
-    let mut table = [[tapered(0, 0); Square::NUM]; Piece::NUM];
-    let mut index = 0;
-    while index < Piece::NUM * Square::NUM {
-        let (kind, square) = (index / Square::NUM, index % Square::NUM);
-        table[kind][square] = place(Piece::ALL[kind], Square::ALL[square]);
-        index += 1;
-    }
-    table
-};
-
-/// How far a file or rank lies from the nearer edge, from 0 to 3.
-pub const fn inset(line: usize) -> i32 {
-    (if line < 4 { line } else { 7 - line }) as i32
+#[inline(always)]
+pub fn placement(tally: &mut impl Tally, position: &Position, field: &Field, color: Color) {
+    let fixed = position.side(color) - position.officers(color);
+    let safe = !(fixed | field.reach_of(!color, Piece::Pawn));
+    place::<{ Piece::Pawn as usize }>(tally, position, color, None);
+    place::<{ Piece::King as usize }>(tally, position, color, None);
+    place::<{ Piece::Knight as usize }>(tally, position, color, Some((Term::KnightMobility, safe)));
+    place::<{ Piece::Bishop as usize }>(tally, position, color, Some((Term::BishopMobility, safe)));
+    place::<{ Piece::Rook as usize }>(tally, position, color, Some((Term::RookMobility, safe)));
+    place::<{ Piece::Queen as usize }>(tally, position, color, Some((Term::QueenMobility, safe)));
 }
 
-const fn place(piece: Piece, square: Square) -> Tapered {
-    let kind = piece as usize;
-    let (file, rank) = (inset(square.file() as usize), inset(square.rank() as usize));
-    let common = w::MATERIAL[kind]
-        .plus_times(w::CENTRAL_FILE[kind], file)
-        .plus_times(w::CENTRAL_RANK[kind], rank)
-        .plus_times(w::ADVANCE[kind], square.rank() as i32);
-    match piece {
-        Piece::Pawn if file == 3 && rank == 3 => common.plus_times(w::CENTRE_PAWN, 1),
-        Piece::King => common.plus_times(w::KING_FILE[file as usize], 1),
-        _ => common,
+/// The kind is a constant so that each loop compiles to its own table lookup.
+#[inline(always)]
+fn place<const KIND: usize>(
+    tally: &mut impl Tally,
+    position: &Position,
+    color: Color,
+    mobility: Option<(Term, BitBoard)>,
+) {
+    let piece = Piece::ALL[KIND];
+    if piece != Piece::King {
+        tally.each(Term::Material, KIND, position.pieces_of(color, piece));
     }
-}
-
-#[inline]
-pub fn placement(position: &Position, color: Color) -> Tapered {
-    let mut score = Tapered::default();
-    for piece in Piece::ALL {
-        for square in position.pieces_of(color, piece) {
-            score += PLACEMENT[piece as usize][square.relative_to(color) as usize];
+    for square in position.pieces_of(color, piece) {
+        let rank = square.rank().relative_to(color) as usize;
+        tally.once(Term::Placement.at(KIND * Rank::NUM + rank, inset(square.file() as usize)));
+        if let Some((term, safe)) = mobility {
+            let moves = attacks(piece, color, square, position.occupied()) & safe;
+            tally.once(term.at(0, moves.len() as usize));
         }
     }
-    score + w::BISHOP_PAIR * (position.pieces_of(color, Piece::Bishop).len() >= 2) as i32
 }
 
-#[inline]
-pub fn activity(position: &Position, field: &Field, color: Color) -> Tapered {
-    let pawns = position.pieces_of(color, Piece::Pawn);
-    let safe = !(pawns | field.reach_of(!color, Piece::Pawn));
-    let mut score = Tapered::default();
-    for piece in OFFICERS {
-        score += w::SAFE_REACH[piece as usize].per(field.reach_of(color, piece) & safe);
+#[inline(always)]
+pub fn posts(tally: &mut impl Tally, position: &Position, field: &Field, color: Color) {
+    let [pawns, knights, bishops, rooks] = [Piece::Pawn, Piece::Knight, Piece::Bishop, Piece::Rook]
+        .map(|piece| position.pieces_of(color, piece));
+    tally.add(Term::BishopPair.at(0, 0), (bishops.len() >= 2) as i32);
+    for shade in [BitBoard::DARK_SQUARES, BitBoard::LIGHT_SQUARES] {
+        let count = (bishops & shade).len() * (pawns & shade).len();
+        tally.add(Term::BishopPawn.at(0, 0), count as i32);
     }
-    let rooks = position.pieces_of(color, Piece::Rook);
-    let outposts = [Rank::Fifth, Rank::Sixth].map(|rank| rank.relative_to(color).bitboard());
-    let posted = position.pieces_of(color, Piece::Knight) & (outposts[0] | outposts[1]);
-    score
-        + w::ROOK_AHEAD_OF_NO_PAWN.per(rooks - files_of(pawns))
-        + w::ROOK_ON_OPEN_FILE.per(rooks - files_of(position.pieces(Piece::Pawn)))
-        + w::KNIGHT_OUTPOST.per(posted & safe & field.reach_of(color, Piece::Pawn))
-}
 
-#[inline]
-pub fn threats(position: &Position, field: &Field, color: Color) -> Tapered {
-    let by_pawn = position.officers(!color) & field.reach_of(color, Piece::Pawn);
-    let by_lesser = [Piece::Rook, Piece::Queen].into_iter().fold(BitBoard::EMPTY, |all, piece| {
-        all | (position.pieces_of(!color, piece) & field.reach_of_lesser(color, piece))
-    });
-    let outnumbered = field.hanging(position, !color) - field.reach_of(!color, Piece::Pawn);
-    w::THREAT_BY_PAWN.per(by_pawn)
-        + w::THREAT_BY_LESSER_PIECE.per(by_lesser - by_pawn)
-        + w::OUTNUMBERED_ENEMY.per(outnumbered)
+    let contestable = beside(ahead_of(position.pieces_of(!color, Piece::Pawn), !color));
+    let outposts =
+        (seen_by(OUTPOST_RANKS, color) & field.reach_of(color, Piece::Pawn)) - contestable;
+    tally.each(Term::Outpost, 0, knights & outposts);
+    tally.each(Term::Outpost, 1, bishops & outposts);
+    let all_pawns = position.pieces(Piece::Pawn);
+    tally.each(Term::MinorBehindPawn, 0, forward(knights | bishops, color) & all_pawns);
+    tally.each(Term::RookFile, 0, rooks - files_of(pawns));
+    tally.each(Term::RookFile, 1, rooks - files_of(all_pawns));
+
+    let dominated = field.dominated_by(color);
+    tally.each(Term::Control, 0, dominated & CENTRE);
+    tally.each(Term::Control, 1, dominated & seen_by(ENEMY_HALF, color));
 }

@@ -1,69 +1,138 @@
-//! Every number in the evaluation, in centipawns. They are set by judgement, not fitted.
-//!
-//! Arrays of six go by piece, from pawn to king.
+//! The weights of the terms, in centipawns for the middlegame and the endgame.
+//! `tension train weights` writes this file.
 
 use super::tapered::{Tapered, tapered as t};
+use super::terms::Term;
 
-pub const TEMPO: i32 = 15;
-
-pub const MATERIAL: [Tapered; 6] =
-    [t(75, 100), t(300, 300), t(310, 315), t(420, 550), t(940, 1020), t(0, 0)];
-pub const BISHOP_PAIR: Tapered = t(25, 55);
-
-/// For each file that a piece stands in from the nearer edge.
-pub const CENTRAL_FILE: [Tapered; 6] = [t(3, -2), t(8, 8), t(3, 3), t(5, 0), t(1, 6), t(0, 11)];
-/// For each rank that a piece stands in from the nearer edge.
-pub const CENTRAL_RANK: [Tapered; 6] = [t(0, 0), t(8, 8), t(5, 3), t(-3, 2), t(0, 7), t(0, 10)];
-/// For each rank that a piece has advanced.
-pub const ADVANCE: [Tapered; 6] = [t(2, 3), t(3, 1), t(1, 1), t(4, 3), t(-2, 6), t(-14, 4)];
-/// For a pawn on one of the four centre squares.
-pub const CENTRE_PAWN: Tapered = t(12, 0);
-/// For the king's file, from the edge inwards.
-pub const KING_FILE: [Tapered; 4] = [t(15, 0), t(30, 0), t(0, 0), t(-15, 0)];
-
-/// For each square that a kind of piece reaches and no enemy pawn guards.
-pub const SAFE_REACH: [Tapered; 6] = [t(0, 0), t(5, 5), t(5, 5), t(3, 4), t(2, 3), t(0, 0)];
-pub const ROOK_ON_OPEN_FILE: Tapered = t(16, 0);
-pub const ROOK_AHEAD_OF_NO_PAWN: Tapered = t(14, 8);
-/// For a knight that a pawn supports in the enemy's half.
-pub const KNIGHT_OUTPOST: Tapered = t(20, 12);
-
-pub const THREAT_BY_PAWN: Tapered = t(50, 35);
-pub const THREAT_BY_LESSER_PIECE: Tapered = t(38, 22);
-pub const OUTNUMBERED_ENEMY: Tapered = t(14, 22);
-
-pub const DOUBLED_PAWN: Tapered = t(-8, -18);
-pub const ISOLATED_PAWN: Tapered = t(-8, -10);
-pub const SUPPORTED_PAWN: Tapered = t(9, 8);
-pub const ABREAST_PAWN: Tapered = t(4, 3);
-
-/// By the rank that a passed pawn has reached.
-pub const PASSER: [Tapered; 8] =
-    [t(0, 0), t(0, 4), t(0, 8), t(2, 22), t(18, 42), t(40, 85), t(85, 140), t(0, 0)];
-/// By rank, how many times the two terms below count.
-pub const PASSER_URGENCY: [i32; 8] = [0, 0, 0, 1, 2, 4, 5, 0];
-/// For a passed pawn whose next square is empty and not outnumbered.
-pub const PASSER_FREE: Tapered = t(3, 10);
-/// For each step by which its own king is nearer to that square than the enemy's.
-pub const PASSER_ESCORT: Tapered = t(0, 4);
-
-pub const SHELTER_NEAR: Tapered = t(14, 0);
-pub const SHELTER_FAR: Tapered = t(8, 0);
-/// For each file at or beside the king with no pawn of its own.
-pub const BARE_KING_FILE: Tapered = t(-12, 0);
-
-// Danger to a king is summed in these units, and scores as its square over the divisor.
-pub const DANGER_PER_ATTACK: i32 = 2;
-pub const DANGER_PER_WEAK_SQUARE: i32 = 3;
-pub const DANGER_PER_SAFE_CHECK: [i32; 6] = [0, 7, 4, 7, 5, 0];
-pub const DANGER_LIMIT: i32 = 55;
-pub const DANGER_DIVISOR: i32 = 4;
-pub const DANGER_DIVISOR_WITHOUT_QUEEN: i32 = 14;
-
-/// Against a bare king, for each step that it is from the centre, and that the kings are together.
-pub const DRIVE_TO_EDGE: Tapered = t(0, 12);
-pub const DRIVE_CLOSER: Tapered = t(0, 14);
-
-pub const FULL_SCALE: i32 = 16;
-pub const OPPOSITE_BISHOPS_SCALE: i32 = 8;
-pub const DRAWISH_SCALE: i32 = 1;
+#[rustfmt::skip]
+pub static WEIGHTS: [Tapered; Term::WEIGHTS] = [
+    // Tempo
+    t(  22,   12),
+    // Material
+    t(  67,  132), t( 287,  358), t( 311,  374), t( 377,  643), t( 915, 1074),
+    // Placement
+    t(   0,    0), t(   0,    0), t(   0,    0), t(   0,    0),
+    t( -11,    0), t(   3,   -9), t(  -9,   -2), t( -15,   -4),
+    t(  -5,   -8), t(  -8,  -13), t(  -3,   -9), t( -15,  -11),
+    t( -10,    4), t( -12,    6), t(  -3,   -3), t(   3,   -9),
+    t(  -3,   10), t(   8,    6), t(   8,   -1), t(  13,  -10),
+    t(   6,    8), t(  -2,   19), t(   6,   21), t(  11,   19),
+    t(   9,  -31), t(  11,   -1), t(  10,   10), t(   9,    5),
+    t(   0,    0), t(   0,    0), t(   0,    0), t(   0,    0),
+    t( -13,  -21), t( -13,  -21), t(   1,  -18), t(   5,  -16),
+    t(  -3,   -9), t(  -4,   -6), t(  -5,   -5), t(   3,    1),
+    t( -16,   -7), t(   1,   -1), t(  -2,    5), t(   4,   10),
+    t(   4,    5), t(   4,    3), t(  13,   12), t(  13,   13),
+    t(  14,   -1), t(  15,    2), t(   6,   18), t(  12,   26),
+    t(   4,   -3), t(   6,    3), t(  10,    9), t(  12,   17),
+    t(   1,    0), t(  -1,    0), t(   2,    1), t(   4,    5),
+    t( -33,  -15), t( -21,   -5), t( -14,    1), t( -11,    2),
+    t(  -9,  -12), t(  -8,  -13), t( -11,  -10), t(  -9,  -10),
+    t(   4,  -10), t(   9,   -6), t(   1,  -13), t(   4,   -8),
+    t(  -1,    2), t(   7,    5), t(   4,    7), t(  -5,    5),
+    t(   0,   -8), t(   1,   -2), t(   3,    5), t(  10,   11),
+    t(  13,   -1), t(  10,    1), t(  12,    5), t(  12,    9),
+    t(  -2,    2), t(   2,    1), t(   2,    5), t(  -1,    3),
+    t( -11,    1), t( -11,    5), t(  -4,    7), t(  -2,    8),
+    t(  -4,    0), t(  -4,    3), t(  -7,    4), t(  -5,    7),
+    t(  -6,   -9), t(  -3,  -11), t(  13,  -14), t(  13,  -18),
+    t( -13,  -14), t( -11,  -12), t(  -5,  -12), t(  -8,  -17),
+    t( -13,  -17), t(  -8,  -13), t(  -4,  -14), t(  -9,  -16),
+    t( -23,    4), t( -19,    3), t( -14,    0), t(  -5,    5),
+    t(  -5,    9), t(  -3,    8), t(  -1,    7), t(   1,    4),
+    t(   3,   10), t(   5,   12), t(   6,    9), t(  11,    8),
+    t(   9,   18), t(  13,   12), t(  15,    8), t(  17,    5),
+    t(  13,   13), t(  10,   12), t(  11,   11), t(  11,    9),
+    t(  -4,  -28), t(  -2,  -28), t(   1,  -34), t(   7,  -44),
+    t(  -1,  -16), t(  10,  -16), t(   6,  -15), t(   5,  -18),
+    t( -12,    2), t(  -2,    5), t(   0,    8), t(  -2,    7),
+    t(  -6,   10), t( -13,   11), t( -11,   11), t(  -9,    7),
+    t(  -2,   12), t(  -6,   14), t(  -3,   17), t(   0,   21),
+    t(  -1,    6), t(   5,    7), t(   7,    9), t(   9,    8),
+    t(  -3,    5), t(   1,    7), t(   8,    8), t(  11,   10),
+    t(  -4,    3), t(   1,    4), t(   5,    4), t(   6,    3),
+    t(   2,   -4), t(  23,  -11), t(   2,  -14), t(  -3,  -14),
+    t(   1,   -4), t(  -1,   -1), t( -13,   -2), t( -20,   -4),
+    t(   0,   -5), t(  -3,   -4), t(  -9,   -5), t( -19,    0),
+    t(  -4,   -7), t(  -2,   -3), t(  -2,    0), t(  -4,   -3),
+    t(   0,    1), t(   1,    2), t(   1,    8), t(   1,    0),
+    t(   3,    2), t(   5,    1), t(   6,    0), t(   7,    6),
+    t(   1,    9), t(   3,   13), t(   5,   17), t(   7,   15),
+    t(   2,    0), t(   3,    6), t(   3,    2), t(   3,   -3),
+    // KnightMobility
+    t( -36,  -28), t( -21,  -18), t( -10,  -14), t(  -4,    0), t(   3,   12), t(   8,   20),
+    t(  13,   19), t(  17,   17), t(  22,   -2),
+    // BishopMobility
+    t( -26,  -46), t( -16,  -33), t( -12,  -21), t(  -6,  -11), t(  -3,    2), t(  -1,   12),
+    t(   3,   14), t(   7,   20), t(   9,   23), t(  10,   26), t(  13,   16), t(  19,   11),
+    t(  20,    2), t(  21,   -5),
+    // RookMobility
+    t( -53,  -45), t( -23,  -38), t( -14,  -25), t( -14,  -12), t( -13,   -2), t(  -6,    2),
+    t(  -6,    6), t(  -2,   10), t(  -2,   16), t(   1,   21), t(   9,   18), t(  11,   20),
+    t(  18,   24), t(  24,   22), t(  33,    7),
+    // QueenMobility
+    t( -10,  -15), t(  -9,  -15), t( -15,  -16), t( -11,  -13), t( -11,  -10), t( -10,   -2),
+    t( -10,    5), t(  -9,    9), t(  -9,   15), t(  -7,   21), t(  -5,   30), t(  -7,   33),
+    t(  -3,   37), t(   1,   42), t(   2,   43), t(   5,   39), t(  10,   32), t(  13,   23),
+    t(  18,   16), t(  20,    5), t(  21,   -8), t(  17,  -23), t(  12,  -31), t(   7,  -39),
+    t(   4,  -41), t(   1,  -43), t(   0,  -43), t(   0,  -43),
+    // BishopPair
+    t(  14,   73),
+    // BishopPawn
+    t(  -3,   -1),
+    // Outpost
+    t(  16,   28), t(  11,   25),
+    // MinorBehindPawn
+    t(   0,   18),
+    // RookFile
+    t(  12,   19), t(  23,  -21),
+    // Control
+    t(   2,    0), t(   5,   -4),
+    // DoubledPawn
+    t(  -3,  -22),
+    // IsolatedPawn
+    t(  -5,   -5),
+    // ExposedPawn
+    t(  -5,   -6),
+    // SupportedPawn
+    t(  12,    6), t(  13,    6), t(   8,    0), t(   9,   10), t(  15,   29), t(  19,   39),
+    // AbreastPawn
+    t(   3,   -2), t(   4,    2), t(   7,    3), t(  10,   16), t(  15,   24), t(  15,   26),
+    // Passer
+    t(   9,   27), t(   5,   28), t(   8,   37), t(  25,   49), t(  38,   35), t(  47,   29),
+    // BlockedPasser
+    t(   1,   11), t(   0,   11), t(  -4,   11), t(  -6,   12), t(  -7,    7), t( -16,  -14),
+    // FreePasser
+    t(  -6,   13), t(  -6,   23), t(  -5,   31), t(  -1,   44), t(  19,   62), t(  29,   81),
+    // PasserKingDistance
+    t(  -2,   -2), t(   2,   -7), t(   4,  -17), t(  -1,  -18), t(   0,  -16), t(   6,  -12),
+    t(   0,   -5), t(  -4,    2), t( -11,   15), t(  -6,   25), t(  -9,   44), t(  -7,   66),
+    // UnstoppablePasser
+    t( -11,   72),
+    // Shelter
+    t(  12,   -1), t(  14,   -5), t(   0,    1), t(  -4,    0), t( -18,    5),
+    t(  14,    0), t(  15,    0), t(   7,    0), t(  -4,   -2), t( -21,    1),
+    // Storm
+    t( -22,   15), t( -16,    2), t(  -6,   -3), t(   3,   -6), t(  12,   -3), t(  13,   -4),
+    t(  -9,    1), t(  -9,    1), t(  -2,    0), t(   7,   -5), t(   7,    3), t(   2,    1),
+    // KingZoneAttacks
+    t( -16,   38), t( -11,    6), t( -11,    5), t(  -6,   -2), t(  -4,  -10), t(  -2,   -8),
+    t(   0,  -12), t(   1,  -12), t(  -1,  -12), t(  -2,  -12), t(  -1,   -8), t(   0,   -7),
+    t(   1,   -5), t(   2,   -3),
+    t( -16,  -17), t( -22,  -13), t( -27,   -9), t( -24,   -7), t( -20,   -8), t( -12,   -5),
+    t(  -4,    0), t(   9,    6), t(  16,   12), t(  24,   13), t(  33,   14), t(  39,   15),
+    t(  42,   16), t(  44,   16),
+    // KingWeakSquares
+    t( -31,    0), t( -26,    0), t( -10,   -6), t(   6,  -12), t(   9,  -23),
+    t(  -7,   13), t(  -2,   17), t(  12,    6), t(  22,   -1), t(  28,   -2),
+    // KingZoneReach
+    t(   6,    2), t(   1,    4), t(  -3,    6), t(   0,   11),
+    // SafeCheck
+    t(  63,    1), t(  12,   16), t(  69,    0), t(  20,   67),
+    // ThreatInHand
+    t(  71,   60), t(  14,   25), t(  77,   82), t(  81,   42), t(  26,   14), t(  91,   40),
+    t(  82,    2), t(  20,   60), t(  36,   78), t(  20,   36), t(  17,   53), t(  24,    9),
+    // ThreatToMeet
+    t(  56,   24), t(  13,   24), t(  47,   29), t(  51,   22), t(  18,   24), t(  76,   -5),
+    t(  23,   15), t(   9,   49), t(  13,   13), t(  14,   54), t(  26,   61), t(  15,    1),
+];

@@ -4,5 +4,7 @@ pub mod bench;
 pub mod corpus;
 pub mod experiment;
 pub mod matches;
+pub mod random_play;
 pub mod solve;
 pub mod split;
+pub mod table;

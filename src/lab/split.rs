@@ -18,10 +18,16 @@ pub enum Split {
 impl Split {
     pub const ALL: [Self; 2] = [Self::Dev, Self::HeldOut];
 
-    /// The split of a game's or a record's id: held out if its SHA-256 starts with an odd byte.
+    /// The split of a game's id: held out if its SHA-256 starts with an odd byte.
     /// Frozen corpora depend on this never changing.
     pub fn of(id: &str) -> Self {
         Self::ALL[usize::from(Sha256::digest(id)[0] % 2)]
+    }
+
+    /// The split of a record that is not from one of our games. It is salted, since a suite that was
+    /// itself cut by a plain hash of its ids would fall on one side.
+    pub fn of_record(id: &str) -> Self {
+        Self::of(&format!("record {id}"))
     }
 
     pub const fn name(self) -> &'static str {

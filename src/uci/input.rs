@@ -8,7 +8,7 @@ use crossbeam_channel::{Receiver, bounded};
 /// Room for a game of 200,000 plies.
 pub const MAX_LINE_BYTES: usize = 1 << 20;
 /// How long limited work may go on after the input has ended.
-pub const GRACE: Duration = Duration::from_secs(60);
+pub const GRACE: Duration = Duration::from_mins(1);
 /// A client that writes faster than the session answers is made to wait.
 const QUEUED_LINES: usize = 16;
 

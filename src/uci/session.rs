@@ -82,7 +82,7 @@ impl<'a> Session<'a> {
 
     /// The input has ended. A piped `go depth 8` still wants its answer.
     fn let_search_finish(&mut self) -> io::Result<()> {
-        let deadline = Instant::now() + GRACE - HEARTBEAT;
+        let deadline = Instant::now() + GRACE.saturating_sub(HEARTBEAT);
         while self.running.as_ref().is_some_and(|it| !it.awaits_client())
             && Instant::now() < deadline
         {

@@ -23,6 +23,11 @@ pub struct Record {
 }
 
 impl Record {
+    // The comments that hold what a corpus knows of a position.
+    pub const CATEGORY: usize = 0;
+    pub const SPLIT: usize = 2;
+    pub const GAME: usize = 3;
+
     pub fn new(id: String, position: Position) -> Self {
         let (bm, am, comments) = Default::default();
         Self { id, position, bm, am, dm: None, acd: None, comments }

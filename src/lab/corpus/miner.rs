@@ -13,11 +13,12 @@ use super::prospector::{Find, Prospector, sites};
 use super::quota::{Grade, Quota};
 use super::referee::Referee;
 use super::self_play::SelfPlay;
-use super::store::{self, CATEGORY, GAME, SPLIT};
+use super::store;
 use crate::chess::{Game, Position};
 use crate::files::write_whole;
 use crate::formats::suite::{Record, Suite};
 use crate::lab::matches::Side;
+use crate::lab::solve::exact;
 use crate::lab::split::Split;
 use crate::search::exact::Goal;
 
@@ -140,11 +141,11 @@ impl<'a> Miner<'a> {
 
     /// Adds the record if it is still wanted and new.
     fn admit(&mut self, record: Record) -> Option<()> {
-        let category = Category::named(record.comments[CATEGORY].as_ref()?)?;
-        let goal = record.dm.map(Goal::Mate).or(record.acd.map(Goal::Depth))?;
+        let category = Category::named(record.comments[Record::CATEGORY].as_ref()?)?;
+        let goal = exact::goal(&record, None).ok()??;
         let (split, grade) =
             (store::split_of(&record)?, Grade::new(&record.position, goal, &record.bm));
-        let marks = [record.comments[GAME].clone()?, record.position.epd()];
+        let marks = [record.comments[Record::GAME].clone()?, record.position.epd()];
         let is_new = marks.iter().all(|mark| !self.seen.contains(mark));
         (is_new && self.quota.wants(category, split, grade)).then(|| {
             self.seen.extend(marks);
@@ -192,8 +193,8 @@ fn record(find: Find, game_id: String, split: Split) -> Record {
         Goal::Mate(moves) => record.dm = Some(moves),
         Goal::Depth(plies) => record.acd = Some(plies),
     }
-    record.comments[CATEGORY] = Some(find.category.name().into());
-    record.comments[SPLIT] = Some(split.to_string());
-    record.comments[GAME] = Some(game_id);
+    record.comments[Record::CATEGORY] = Some(find.category.name().into());
+    record.comments[Record::SPLIT] = Some(split.to_string());
+    record.comments[Record::GAME] = Some(game_id);
     record
 }

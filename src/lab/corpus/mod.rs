@@ -63,7 +63,8 @@ pub fn prepare_folder(folder: &Path) -> Result<(), CorpusError> {
 
 /// Writes the records by split and category, with their checksums.
 pub fn freeze(folder: &Path, records: &mut [Record]) -> Result<(), CorpusError> {
-    records.sort_by_key(|record| (record.comments[store::CATEGORY].clone(), record.dm, record.acd));
+    records
+        .sort_by_key(|record| (record.comments[Record::CATEGORY].clone(), record.dm, record.acd));
     store::freeze(folder, records).map_err(|cause| CorpusError::File(folder.into(), cause))
 }
 
@@ -95,7 +96,7 @@ fn proved(oracle: &mut Oracle, mut record: Record) -> Option<Record> {
     } else {
         record.acd = Some(oracle.proof_depth(&record.position, |mv| record.accepts(mv))?);
     }
-    record.comments[store::SPLIT] = Some(Split::of(&record.id).to_string());
+    record.comments[Record::SPLIT] = Some(Split::of_record(&record.id).to_string());
     Some(record)
 }
 
@@ -103,7 +104,7 @@ fn proved(oracle: &mut Oracle, mut record: Record) -> Option<Record> {
 pub fn census(records: &[Record]) -> BTreeMap<&str, [usize; 2]> {
     let mut census = BTreeMap::<_, [usize; 2]>::new();
     for record in records {
-        let category = record.comments[store::CATEGORY].as_deref().unwrap_or("uncategorised");
+        let category = record.comments[Record::CATEGORY].as_deref().unwrap_or("uncategorised");
         let is_held_out = store::split_of(record) == Some(Split::HeldOut);
         census.entry(category).or_default()[is_held_out as usize] += 1;
     }

@@ -2,9 +2,10 @@
 
 use crate::chess::{Color, Move, Position};
 use crate::field::{Field, Rays};
+use crate::lab::solve::exact::budget;
 use crate::ordering::Ordering;
 use crate::search::exact::{Answer, Goal, Prover, Value};
-use crate::work::{Budget, Control};
+use crate::work::Budget;
 
 /// A question counts as answered if any of these finishes it within [`NODE_CAP`].
 const PANEL: [Ordering; 3] = [Ordering::STANDARD, Ordering::FORCING, Ordering::C5];
@@ -30,8 +31,7 @@ impl Default for Oracle {
 
 impl Oracle {
     fn ask<T>(&mut self, question: impl Fn(&mut Prover, Budget) -> Option<T>) -> Option<T> {
-        let budget = || Budget::new(Some(NODE_CAP), Control::default());
-        self.0.iter_mut().find_map(|prover| question(prover, budget()))
+        self.0.iter_mut().find_map(|prover| question(prover, budget(Some(NODE_CAP))))
     }
 
     /// The answer, and a move that attains it.

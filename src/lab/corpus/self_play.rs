@@ -1,6 +1,7 @@
 //! Quick games of the engine against itself, weak enough to be full of mistakes to punish.
 
 use crate::chess::{Game, Position};
+use crate::lab::random_play::random_opening;
 use crate::ordering::Ordering;
 use crate::search::{Engine, Limits, Settings, SetupError};
 use crate::work::Control;
@@ -28,21 +29,17 @@ impl SelfPlay {
     /// The game that belongs to `seed`.
     pub fn play(&mut self, seed: u64) -> Game {
         let mut random = fastrand::Rng::with_seed(seed);
-        let mut game = Game::new(start(&mut random));
+        let start = start(&mut random);
         let limits = [(); 2].map(|()| Limits::depth(random.u32(DEPTHS)));
+        let mut game = random_opening(start, RANDOM_PLIES, &mut random);
         self.0.clear();
         while game.outcome().is_none()
             && game.moves().len() < MAX_PLIES
             && game.position().halfmove_clock() < MAX_CLOCK
         {
-            let mv = if game.moves().len() < RANDOM_PLIES {
-                let moves = game.position().legal_moves();
-                Some(moves[random.u32(..moves.len() as u32) as usize])
-            } else {
-                let limits = &limits[game.position().turn() as usize];
-                self.0.search(&game, limits, &Control::default(), &mut |_| {}).best_move()
-            };
-            let Some(mv) = mv else { break };
+            let limits = &limits[game.position().turn() as usize];
+            let report = self.0.search(&game, limits, &Control::default(), &mut |_| {});
+            let Some(mv) = report.best_move() else { break };
             game.play(mv);
         }
         game

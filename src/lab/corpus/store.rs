@@ -14,11 +14,6 @@ pub const HEADER: &str = "# tension corpus, version 1";
 /// In the form that `sha256sum --check` reads.
 pub const CHECKSUMS: &str = "SHA256SUMS";
 
-// The EPD comments that hold what is known of a position.
-pub const CATEGORY: usize = 0;
-pub const SPLIT: usize = 2;
-pub const GAME: usize = 3;
-
 pub fn sha256(bytes: &[u8]) -> String {
     Sha256::digest(bytes).iter().fold(String::new(), |mut hex, byte| {
         // Writing to a string cannot fail.
@@ -28,7 +23,7 @@ pub fn sha256(bytes: &[u8]) -> String {
 }
 
 pub fn split_of(record: &Record) -> Option<Split> {
-    record.comments[SPLIT].as_ref()?.parse().ok()
+    record.comments[Record::SPLIT].as_ref()?.parse().ok()
 }
 
 /// `header` and the records, a line each.

@@ -10,8 +10,6 @@ use crate::lab::solve::{exact, require_answer};
 use crate::lab::split::Split;
 use crate::search::exact::Goal;
 
-const CATEGORY_COMMENT: usize = 0;
-const SPLIT_COMMENT: usize = 2;
 /// Many suites use `c0` for a remark on each position, which would drown the tables.
 const MAX_CATEGORIES: usize = 20;
 const UNCATEGORISED: &str = "uncategorised";
@@ -60,13 +58,11 @@ fn admit(record: Record, place: &str, plan: &Plan) -> Result<Case, String> {
     require_answer(&record)?;
     let goal = exact::goal(&record, plan.depth)?;
     let comment = |index: usize| record.comments[index].as_deref().unwrap_or_default().trim();
-    let category = Some(comment(CATEGORY_COMMENT)).filter(|name| !name.is_empty());
-    let split = comment(SPLIT_COMMENT).parse().unwrap_or_else(|_| {
+    let category = Some(comment(Record::CATEGORY)).filter(|name| !name.is_empty());
+    let split = comment(Record::SPLIT).parse().unwrap_or_else(|_| {
         // Moving or editing a file must not carry its positions across the split.
         let is_made_up = record.id.starts_with(place);
-        let name = if is_made_up { record.position.epd() } else { record.id.clone() };
-        // Salted, since a suite that was itself cut by a plain hash of its ids would fall on one side.
-        Split::of(&format!("record {name}"))
+        Split::of_record(&if is_made_up { record.position.epd() } else { record.id.clone() })
     });
     Ok(Case { goal, category: category.unwrap_or(UNCATEGORISED).into(), split, draw: 0, record })
 }
@@ -165,7 +161,7 @@ mod tests {
         assert_eq!(splits("a", &suite(9, |_| "id abc; c2 dev".into())), [Split::Dev; 9]);
         assert_eq!(
             splits("a", &suite(9, |_| "id abc; c2 remark".into())),
-            [Split::of("record abc"); 9]
+            [Split::of_record("abc"); 9]
         );
         let bare = suite(30, |_| String::new());
         assert_eq!(splits("a", &bare), splits("b", &format!("\n{bare}")));

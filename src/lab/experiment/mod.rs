@@ -14,7 +14,6 @@ mod root;
 mod row;
 mod statistics;
 mod summary;
-pub mod table;
 
 use std::io;
 use std::path::{Path, PathBuf};

@@ -6,10 +6,11 @@ use std::path::Path;
 
 use super::internal::Internal;
 use super::player::{Allowance, Fault, Player};
-use crate::chess::{Game, Variant};
+use crate::chess::{Game, Position, Variant};
 use crate::formats::pgn::{Games, RawGame};
 use crate::formats::suite::{Record, Suite, SuiteError};
 use crate::formats::text::Lines;
+use crate::lab::random_play::random_opening;
 use crate::search::Settings;
 
 /// A built-in opening is this many random plies,
@@ -41,9 +42,11 @@ impl Openings {
         let mut judge = Internal::new(Settings { hash_mb: 1, ..Settings::default() })?;
         let mut random = fastrand::Rng::with_seed(seed);
         let mut known = HashSet::new();
-        let supply = std::iter::repeat_with(move || random_opening(&mut random))
-            .filter(move |game| game.outcome().is_none() && known.insert(game.position().key()))
-            .filter(move |game| is_level(game, &mut judge));
+        let supply = std::iter::repeat_with(move || {
+            random_opening(Position::default(), RANDOM_PLIES, &mut random)
+        })
+        .filter(move |game| game.outcome().is_none() && known.insert(game.position().key()))
+        .filter(move |game| is_level(game, &mut judge));
         Ok(Self { supply: Box::new(supply), distinct: None, variant: Variant::Standard })
     }
 
@@ -74,17 +77,6 @@ impl Openings {
             supply: Box::new((0..games.len()).cycle().map(move |index| games[index].clone())),
         })
     }
-}
-
-fn random_opening(random: &mut fastrand::Rng) -> Game {
-    let mut game = Game::default();
-    while game.moves().len() < RANDOM_PLIES
-        && let moves @ [_, ..] = game.position().legal_moves().as_slice()
-    {
-        // A draw of fixed width gives the same openings on every platform.
-        game.play(moves[random.u32(..moves.len() as u32) as usize]);
-    }
-    game
 }
 
 fn is_level(game: &Game, judge: &mut Internal) -> bool {

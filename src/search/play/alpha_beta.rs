@@ -122,6 +122,7 @@ impl Searcher<'_> {
             if situation.excluded == Some(mv) || (!wants_quiets && position.is_quiet(mv)) {
                 continue;
             }
+            self.table.prefetch(position.likely_key_after(mv));
             let candidate = Candidate::new(node, &checks, &self.memory.history, mv, rank);
             rank += 1;
             match self.judge(&candidate, node, situation, &best) {

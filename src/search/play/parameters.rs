@@ -84,7 +84,7 @@ pub const DELTA_PAWN: i32 = 125;
 pub const MAX_FAILED_MOVES: usize = 32;
 
 /// Entries in each correction table, as a power of two.
-pub const CORRECTION_BITS: u32 = 14;
+pub const CORRECTION_BITS: u32 = 12;
 /// Corrections are kept in these parts of a centipawn, and stay within the limit.
 pub const CORRECTION_GRAIN: i32 = 64;
 pub const CORRECTION_LIMIT: i32 = 64 * CORRECTION_GRAIN;

@@ -73,7 +73,7 @@ impl Path {
     #[inline]
     pub fn is_repetition(&self, ply: usize) -> bool {
         let here = self.root + ply;
-        let distances = (4..self.frames[ply].reach + 1).step_by(2);
+        let distances = (4..=self.frames[ply].reach).step_by(2);
         let mut matches =
             distances.filter(|distance| self.keys[here - distance] == self.keys[here]);
         matches.next().is_some_and(|distance| distance < ply || matches.next().is_some())

@@ -36,6 +36,7 @@ impl Searcher<'_> {
         while !best.is_cutoff()
             && let Some(mv) = self.memory.captures[ply].take_best()
         {
+            self.table.prefetch(position.likely_key_after(mv));
             if !is_idle(position, mv, estimate, &best) {
                 let next = self.make(position, mv, ply);
                 let score = -self.quiesce::<PV>(&next, -best.window, ply + 1)?;

@@ -140,7 +140,6 @@ impl<'a> Searcher<'a> {
     pub fn make(&mut self, position: &Position, mv: Move, ply: usize) -> Position {
         let next = position.after(mv);
         self.memory.path.enter(ply + 1, Some(Step::new(position, mv)), &next);
-        self.table.prefetch(Table::key(&next, self.memory.path.key(ply + 1)));
         next
     }
 

@@ -65,13 +65,12 @@ fn status(game: &Game) -> String {
     }
 }
 
-fn origin(origin: &Origin) -> Value {
-    let Origin { from, piece, battery } = *origin;
+fn origin(Origin { from, piece, battery }: Origin) -> Value {
     json!({ "from": from.to_string(), "piece": piece_name(piece), "battery": battery })
 }
 
 fn square((name, report): (Square, &SquareReport)) -> Value {
-    let origins = |color| report.origins(color).iter().map(origin).collect::<Value>();
+    let origins = |color| report.origins(color).iter().copied().map(origin).collect::<Value>();
     json!({
         "name": name.to_string(),
         "piece": report.occupant.map(|(piece, _)| piece_name(piece)),

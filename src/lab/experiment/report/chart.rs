@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::super::table::{compact, in_time_unit};
+use crate::lab::table::{compact, in_time_unit};
 
 const WIDTH: f64 = 360.0;
 const TOP: f64 = 8.0;

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::super::summary::Group;
-use super::super::table::{Table, printable};
 use super::{Report, plots, tables};
+use crate::lab::table::{Table, printable};
 
 const STYLE: &str = include_str!("report.css");
 

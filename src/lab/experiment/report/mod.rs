@@ -15,8 +15,8 @@ use super::journal::Fingerprint;
 use super::plan::{Plan, Sample};
 use super::row::Row;
 use super::summary::Summary;
-use super::table::{Table, compact, figures, grouped};
 use crate::files::write_whole;
+use crate::lab::table::{Table, compact, figures, grouped};
 
 const FORMAT: &str = "tension-experiment";
 const VERSION: u32 = 1;

@@ -6,9 +6,9 @@ use super::super::measures::{Search, Tally};
 use super::super::plan::is_primary;
 use super::super::row::{ExactRun, Row};
 use super::super::summary::Group;
-use super::super::table::{compact, duration, figures, printable};
 use super::Report;
 use super::chart::{Axis, Chart, Unit};
+use crate::lab::table::{compact, duration, figures, printable};
 use crate::ordering::Ordering;
 
 const HEIGHT: f64 = 290.0;

@@ -3,8 +3,8 @@
 use super::super::measures::{Comparison, Measures, Search, Tally};
 use super::super::statistics::Estimate;
 use super::super::summary::{Group, Summary, Verdict};
-use super::super::table::{Table, compact, duration, figures, grouped, or_missing, percent};
 use super::FEW_POSITIONS;
+use crate::lab::table::{Table, compact, duration, figures, grouped, or_missing, percent};
 use crate::ordering::Ordering;
 
 pub const ADVANCES: &str = "advances";

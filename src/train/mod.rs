@@ -1,0 +1,29 @@
+//! Making the evaluation: `self_play` writes labelled positions into a `store`, and `tuner` fits the
+//! weights to them.
+
+mod example;
+mod sample;
+mod self_play;
+mod store;
+pub mod tuner;
+
+use std::io;
+use std::path::PathBuf;
+
+pub use store::{Recipe, Store};
+
+use crate::search::SetupError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum TrainError {
+    #[error("{}: {}", .0.display(), .1)]
+    File(PathBuf, io::Error),
+    #[error("{}: position {}: {}", .0.display(), .1, .2)]
+    Damaged(PathBuf, usize, String),
+    #[error("{}: the data there was made in another way ({}); choose another folder", .0.display(), .1)]
+    Foreign(PathBuf, String),
+    #[error("there are only {0} positions, which is too few to tune on")]
+    TooLittle(usize),
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+}
