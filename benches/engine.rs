@@ -14,7 +14,7 @@ use tension::{
 
 const SEARCH_NODES: u64 = 20_000;
 const SEARCH_POSITIONS: usize = 10;
-const PARALLEL_DEPTH: u32 = 13;
+const PARALLEL_DEPTH: u32 = 11;
 
 fn middlegames<T: std::str::FromStr<Err: std::fmt::Debug>>() -> Vec<T> {
     let lines = include_str!("../positions/middlegames.epd").lines();

@@ -38,8 +38,9 @@ fn games_resume_to_the_same_data_and_the_tuner_learns_from_them() {
     let report = stdout(&["train", "weights", text(&data), "--out", text(&out)]);
     let errors: Vec<f64> = report.split_whitespace().filter_map(|word| word.parse().ok()).collect();
     assert!(errors[2] < errors[0], "{report}");
-    let mobility = weights(&fs::read_to_string(&out).unwrap(), "RookMobility");
-    assert!(mobility[0] < mobility[10], "{mobility:?}");
+    let material = weights(&fs::read_to_string(&out).unwrap(), "Material");
+    let [pawn, knight, rook, queen] = [1, 3, 7, 9].map(|endgame| material[endgame]);
+    assert!([0, pawn, knight, rook, queen].is_sorted() && pawn != 100, "{material:?}");
 }
 
 #[test]
