@@ -13,7 +13,7 @@ ifdef EXE
 endif
 
 run: build
-	"$(BINARY)" experiment --quick --out target/experiment
+	"$(BINARY)" experiment --quick --restart --out target/experiment
 
 test:
 	cargo test --locked --all-features -- $(TEST_FLAGS)
