@@ -23,14 +23,20 @@ const ATTACK_CAPTURE: i32 = 200_000;
 const ATTACK_REFUTATION: i32 = 100_000;
 const ATTACK_CAPTURE_STEP: i32 = 500;
 
-pub type Standard = Staged<Unrefined>;
+/// For a quiet check that loses nothing.
+pub const SAFE_CHECK: i32 = 9_000;
 
-/// Knowledge that another ordering adds to the standard scores.
+pub type Standard = Staged<SafeChecks>;
+
+/// Knowledge that an ordering adds to the history scores.
 pub trait Refinement: Default + Send {
     /// Adjusts the history scores of the quiet moves.
-    fn quiets(&mut self, _: &Node, _: &mut ScoredMoves, _: &mut Meter) -> Result<(), Halt> {
-        Ok(())
-    }
+    fn quiets(
+        &mut self,
+        node: &Node,
+        moves: &mut ScoredMoves,
+        meter: &mut Meter,
+    ) -> Result<(), Halt>;
 
     /// Adjusts the scores of all the attacker's moves in a mate proof.
     fn attacks(&mut self, _: &Node, _: &mut ScoredMoves, _: &mut Meter) -> Result<(), Halt> {
@@ -38,15 +44,26 @@ pub trait Refinement: Default + Send {
     }
 
     /// The adjustments to a quiet move that was just ranked, in words.
-    fn remarks(&self, _: &Node, _: Move) -> Vec<String> {
-        Vec::new()
-    }
+    fn remarks(&self, node: &Node, mv: Move) -> Vec<String>;
 }
 
 #[derive(Default)]
-pub struct Unrefined;
+pub struct SafeChecks;
 
-impl Refinement for Unrefined {}
+impl Refinement for SafeChecks {
+    fn quiets(&mut self, node: &Node, moves: &mut ScoredMoves, _: &mut Meter) -> Result<(), Halt> {
+        let checks = Checks::new(node.position);
+        moves.try_adjust(|piece, mv| {
+            let is_safe_check = checks.gives_check(piece, mv) && is_winning(node.position, mv);
+            Ok(if is_safe_check { SAFE_CHECK } else { 0 })
+        })
+    }
+
+    fn remarks(&self, node: &Node, mv: Move) -> Vec<String> {
+        let is_safe_check = node.position.after(mv).in_check() && is_winning(node.position, mv);
+        is_safe_check.then(|| format!("safe check ({SAFE_CHECK:+})")).into_iter().collect()
+    }
+}
 
 #[derive(Clone, Copy, Default)]
 enum Stage {

@@ -5,7 +5,7 @@
 //! proof the checks go by how few replies they leave.
 
 use super::c5::LazyC5;
-use super::standard::{Refinement, Staged};
+use super::standard::{Refinement, SAFE_CHECK, Staged};
 use super::{Aim, Node, ScoredMoves};
 use crate::chess::{BitBoard, Checks, Move, MoveList, Piece, attacks};
 use crate::work::{Halt, Meter};
@@ -18,7 +18,6 @@ const C5_PLACE: i32 = 300;
 const DANGER: [i32; Piece::NUM] = [3_000, 10_000, 10_000, 14_000, 20_000, 0];
 /// For attacking, from a safe square, a piece that is worth more or is undefended.
 const THREAT: i32 = 5_000;
-const SAFE_CHECK: i32 = 9_000;
 /// The cost of each reply to a check in a mate proof, counted up to a limit that keeps checks first.
 const REPLY: i32 = 150_000;
 const REPLY_LIMIT: usize = 10;
