@@ -2,8 +2,8 @@
 //! pieces of each colour bear on each square.
 //!
 //! The items here are all that the library promises to keep. The modules behind them form layers,
-//! each of which uses only those before it: `chess`, `field`, `work`, `ordering`, `eval`, `search`,
-//! `formats`, `lab`, `train`, `view`, `uci` and `cli`. `verify` uses none of them.
+//! each of which uses only those before it: `chess`, `field`, `work`, `ordering`, `eval`,
+//! `tablebase`, `search`, `formats`, `lab`, `train`, `view`, `uci` and `cli`. `verify` uses none of them.
 
 mod chess;
 mod cli;
@@ -14,6 +14,7 @@ mod formats;
 mod lab;
 mod ordering;
 mod search;
+mod tablebase;
 #[cfg(test)]
 mod testing;
 #[cfg(feature = "train")]

@@ -41,6 +41,10 @@ fn games_resume_to_the_same_data_and_the_tuner_learns_from_them() {
     let material = weights(&fs::read_to_string(&out).unwrap(), "Material");
     let [pawn, knight, rook, queen] = [1, 3, 7, 9].map(|endgame| material[endgame]);
     assert!([0, pawn, knight, rook, queen].is_sorted() && pawn != 100, "{material:?}");
+
+    let model = stdout(&["train", "wdl", text(&data)]);
+    let loss: f64 = model.split_whitespace().last().unwrap().parse().unwrap();
+    assert!(model.contains("midpoint") && loss < 3f64.ln(), "{model}");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! A position together with the moves that led to it.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use super::{Color, Move, Position, color_name};
@@ -66,6 +67,12 @@ impl Game {
     /// The keys of the earlier positions that could still recur, oldest first.
     pub fn earlier_keys(&self) -> &[u64] {
         &self.earlier_keys
+    }
+
+    /// Whether any position has stood twice since the last capture or pawn move.
+    pub fn has_repeated(&self) -> bool {
+        let mut seen = HashSet::from([self.position.key()]);
+        !self.earlier_keys.iter().all(|&key| seen.insert(key))
     }
 
     /// How the game has ended, counting draws that a player could claim.

@@ -1,7 +1,7 @@
 //! A legal position and the questions that a search asks of it.
 
 use arrayvec::ArrayVec;
-use cozy_chess::{Board, PieceMoves, get_pawn_attacks};
+use cozy_chess::{Board, CastleRights, PieceMoves, get_pawn_attacks};
 
 use super::{BitBoard, Color, File, Move, Piece, Rank, Square, Variant, pawn_value};
 
@@ -136,6 +136,10 @@ impl Position {
     #[inline]
     pub(crate) fn turn(&self) -> Color {
         self.board.side_to_move()
+    }
+
+    pub(crate) fn has_castling_rights(&self) -> bool {
+        Color::ALL.iter().any(|&color| *self.board.castle_rights(color) != CastleRights::EMPTY)
     }
 
     pub(crate) fn variant(&self) -> Variant {

@@ -9,7 +9,7 @@ use clap::value_parser;
 use super::progress::progress_bar;
 use crate::files::write_whole;
 use crate::train::tuner::Tuner;
-use crate::train::{Recipe, Store};
+use crate::train::{Recipe, Store, chances};
 
 const GAMES_PER_FILE: u32 = 100;
 
@@ -26,6 +26,7 @@ pub struct Train {
 enum Step {
     Games(Games),
     Weights(Weights),
+    Wdl(Wdl),
 }
 
 /// Play the engine against itself, and keep labelled positions. A folder that is partly full is resumed
@@ -64,11 +65,21 @@ struct Weights {
     result_share: u8,
 }
 
+/// Fit the model that turns a score into the chances of a win, a draw and a loss
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tension train wdl data")]
+struct Wdl {
+    /// Folders of data
+    #[arg(value_name = "DIR", required = true)]
+    folders: Vec<PathBuf>,
+}
+
 impl Train {
     pub fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
         match self.step {
             Step::Games(step) => step.run(out),
             Step::Weights(step) => step.run(out),
+            Step::Wdl(step) => step.run(out),
         }
     }
 }
@@ -102,5 +113,13 @@ impl Weights {
             writeln!(out, "{name:<18} {training:>9.5} {kept_back:>10.5}")?;
         }
         Ok(writeln!(out, "Wrote {}", self.out.display())?)
+    }
+}
+
+impl Wdl {
+    fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
+        let stores: Vec<_> = self.folders.iter().map(|folder| Store(folder)).collect();
+        let chances::Fit { model, loss } = chances::fit(&stores)?;
+        Ok(writeln!(out, "{model:?}\nLog loss: {loss:.4}")?)
     }
 }

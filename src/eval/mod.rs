@@ -4,6 +4,7 @@
 
 #![expect(clippy::inline_always, reason = "each colour gets code of its own, with no tests of it")]
 
+pub mod chances;
 pub mod endings;
 mod geometry;
 mod kings;

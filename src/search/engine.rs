@@ -3,9 +3,11 @@
 use rayon::ThreadPool;
 
 use super::play::{self, Memory};
+use super::strength::Handicap;
 use super::table::Table;
 use super::{Limits, Report, Settings, thread_pool};
 use crate::chess::{Game, Position};
+use crate::tablebase::Tablebases;
 use crate::work::Control;
 
 /// The machine could not give what the settings ask for. It displays what was lacking.
@@ -36,6 +38,8 @@ enum Shortage {
 pub struct Engine {
     settings: Settings,
     table: Table,
+    tablebases: Tablebases,
+    handicap: Option<Handicap>,
     /// One for each thread.
     memories: Vec<Memory>,
     /// With one thread there is no pool, and the search runs on the caller's.
@@ -49,8 +53,10 @@ impl Engine {
     /// If the memory or the threads cannot be had.
     pub fn new(settings: Settings) -> Result<Self, SetupError> {
         let mut engine = Self {
-            settings: Settings { hash_mb: 0, threads: 0, ..settings },
+            settings: Settings { hash_mb: 0, threads: 0, ..Settings::default() },
             table: Table::default(),
+            tablebases: Tablebases::default(),
+            handicap: None,
             memories: Vec::new(),
             pool: None,
         };
@@ -78,13 +84,27 @@ impl Engine {
             self.memories.clear();
             self.memories.resize_with(threads, || Memory::new(ordering));
         }
+        let has_new_tables = settings.syzygy_path != self.settings.syzygy_path;
+        if has_new_tables {
+            self.tablebases = Tablebases::open(&settings.syzygy_path);
+        }
+        let are_scores_stale = has_new_tables || settings.rating() != self.settings.rating();
         self.settings = settings;
+        if are_scores_stale {
+            self.clear();
+        }
         Ok(())
+    }
+
+    /// What the user has not yet been told about the endgame tables.
+    pub(crate) fn take_notes(&self) -> Vec<String> {
+        self.tablebases.take_notes()
     }
 
     /// Forgets every earlier search.
     pub fn clear(&mut self) {
         self.table.clear();
+        self.handicap = self.settings.rating().map(Handicap::new);
         self.memories.iter_mut().for_each(Memory::clear);
     }
 
@@ -108,7 +128,18 @@ impl Engine {
         let (settings, table) = (&self.settings, &self.table);
         let (moves, deadlines) =
             (limits.moves_in(game.position()), limits.deadlines(settings.move_overhead));
-        let task = play::Task { game, moves, limits, deadlines, control, settings, table };
+        let (endgame, handicap) = (&play::Endgame::new(&self.tablebases, game), self.handicap);
+        let task = play::Task {
+            game,
+            moves,
+            limits,
+            deadlines,
+            control,
+            settings,
+            table,
+            endgame,
+            handicap,
+        };
         play::search(&task, &mut self.memories, self.pool.as_ref(), on_iteration)
     }
 }

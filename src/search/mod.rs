@@ -8,6 +8,7 @@ mod play;
 mod report;
 mod score;
 mod settings;
+mod strength;
 mod table;
 mod threads;
 
@@ -15,5 +16,5 @@ pub use engine::{Engine, SetupError};
 pub use limits::{Clock, Limits};
 pub use report::{Line, Report};
 pub use score::Score;
-pub use settings::{OPTIONS, OptionError, OptionKind, Settings};
+pub use settings::{EMPTY, OPTIONS, OptionError, OptionKind, Settings};
 pub use threads::thread_pool;

@@ -24,6 +24,8 @@ pub struct Report {
     pub(crate) work: Work,
     pub(crate) elapsed: Duration,
     pub(crate) table_permille: usize,
+    pub(crate) tablebase_hits: u64,
+    pub(crate) is_root_in_tables: bool,
     /// Best first, and never empty.
     pub(crate) lines: Vec<Line>,
 }

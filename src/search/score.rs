@@ -8,7 +8,10 @@ use crate::ordering::MAX_PLY;
 const MATE: i32 = 32_000;
 /// Scores at least this far from zero are mates. The table can add one search's plies to another's.
 const MATE_THRESHOLD: i32 = MATE - 4 * MAX_PLY as i32;
-/// Leaves room for the search to add margins to an evaluation without making a mate of it.
+/// A win by the endgame tables, which ranks below every mate.
+const TABLE_WIN: i32 = 28_000;
+const DECISIVE_THRESHOLD: i32 = TABLE_WIN - 4 * MAX_PLY as i32;
+/// Leaves room for the search to add margins to an evaluation without making it decisive.
 const EVALUATION_LIMIT: i32 = 25_000;
 
 /// The worth of a position to the side to move. It displays as `+0.35`, `#3` or `#-2`.
@@ -28,6 +31,11 @@ impl Score {
         Self(ply as i32 - MATE)
     }
 
+    /// Entering an ending that the tables say is lost, `ply` plies from the root.
+    pub fn lost_by_tables_at(ply: usize) -> Self {
+        Self(ply as i32 - TABLE_WIN)
+    }
+
     /// Meaningful unless the score is a mate.
     pub fn centipawns(self) -> i32 {
         self.0
@@ -37,8 +45,13 @@ impl Score {
         self.0.abs() >= MATE_THRESHOLD
     }
 
+    /// Whether it is a known result, by mate or by the tables, and not an estimate.
+    pub fn is_decisive(self) -> bool {
+        self.0.abs() >= DECISIVE_THRESHOLD
+    }
+
     pub fn is_loss(self) -> bool {
-        self.0 <= -MATE_THRESHOLD
+        self.0 <= -DECISIVE_THRESHOLD
     }
 
     /// The plies to mate, whichever side gives it.
@@ -55,14 +68,18 @@ impl Score {
         Self(-self.0)
     }
 
-    /// Halfway to `other`, or all the way if either is a mate, which cannot be averaged.
+    /// Halfway to `other`, or all the way if either is decisive, which cannot be averaged.
     pub(super) fn midway(self, other: Self) -> Self {
-        if self.is_mate() || other.is_mate() { other } else { Self(self.0.midpoint(other.0)) }
+        if self.is_decisive() || other.is_decisive() {
+            other
+        } else {
+            Self(self.0.midpoint(other.0))
+        }
     }
 
     /// The same result seen from `plies` further up the tree, or down it if negative.
     pub(super) fn seen_from_above(self, plies: i32) -> Self {
-        if self.is_mate() { Self(self.0 - plies * self.0.signum()) } else { self }
+        if self.is_decisive() { Self(self.0 - plies * self.0.signum()) } else { self }
     }
 
     pub(super) fn to_bits(self) -> u16 {

@@ -3,7 +3,11 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use super::strength::ELO_RANGE;
 use crate::ordering::Ordering;
+
+/// How UCI writes a string that has nothing in it.
+pub const EMPTY: &str = "<empty>";
 
 /// How several threads divide a play search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +35,10 @@ pub struct Settings {
     pub(crate) ponder: bool,
     pub(crate) move_overhead: Duration,
     pub(crate) chess960: bool,
+    pub(crate) syzygy_path: String,
+    pub(crate) show_wdl: bool,
+    pub(crate) limit_strength: bool,
+    pub(crate) elo: usize,
 }
 
 impl Default for Settings {
@@ -46,6 +54,10 @@ impl Default for Settings {
             ponder: false,
             move_overhead: Duration::from_millis(20),
             chess960: false,
+            syzygy_path: String::new(),
+            show_wdl: false,
+            limit_strength: false,
+            elo: 1500,
         }
     }
 }
@@ -58,6 +70,8 @@ pub enum OptionKind {
         set: fn(&mut Settings, usize),
     },
     Check(fn(&mut Settings) -> &mut bool),
+    /// Empty by default.
+    Text(fn(&mut Settings) -> &mut String),
     /// The setting is got and set by its place among the names.
     Combo {
         names: fn() -> Vec<&'static str>,
@@ -67,7 +81,7 @@ pub enum OptionKind {
 }
 
 /// Every setting by its UCI name.
-pub static OPTIONS: [(&str, OptionKind); 10] = [
+pub static OPTIONS: [(&str, OptionKind); 14] = [
     (
         "Hash",
         OptionKind::Spin { range: 1..=1 << 20, get: |s| s.hash_mb, set: |s, n| s.hash_mb = n },
@@ -105,6 +119,10 @@ pub static OPTIONS: [(&str, OptionKind); 10] = [
         },
     ),
     ("UCI_Chess960", OptionKind::Check(|s| &mut s.chess960)),
+    ("SyzygyPath", OptionKind::Text(|s| &mut s.syzygy_path)),
+    ("UCI_ShowWDL", OptionKind::Check(|s| &mut s.show_wdl)),
+    ("UCI_LimitStrength", OptionKind::Check(|s| &mut s.limit_strength)),
+    ("UCI_Elo", OptionKind::Spin { range: ELO_RANGE, get: |s| s.elo, set: |s, n| s.elo = n }),
 ];
 
 /// Why an option was not set. It displays the option and the cause.
@@ -125,6 +143,11 @@ enum Cause {
 }
 
 impl Settings {
+    /// The strength to play at, if it is limited.
+    pub(super) fn rating(&self) -> Option<usize> {
+        self.limit_strength.then_some(self.elo)
+    }
+
     /// Sets an option by its UCI name, such as `Hash`, `Threads` or `Ordering`, in any case.
     ///
     /// # Errors
@@ -142,6 +165,7 @@ impl Settings {
                 let refusal = |_| Cause::Switch { name, value: value.into() };
                 *switch(self) = value.to_ascii_lowercase().parse().map_err(refusal)?;
             }
+            OptionKind::Text(text) => *text(self) = if value == EMPTY { "" } else { value }.into(),
             OptionKind::Combo { names, set, .. } => {
                 let place = names().iter().position(|known| known.eq_ignore_ascii_case(value));
                 let refusal = || Cause::Choice { name, names: names(), value: value.into() };

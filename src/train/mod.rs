@@ -1,6 +1,7 @@
 //! Making the evaluation: `self_play` writes labelled positions into a `store`, and `tuner` fits the
-//! weights to them.
+//! weights to them, and `chances` fits what a score means.
 
+pub mod chances;
 mod example;
 mod sample;
 mod self_play;

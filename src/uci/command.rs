@@ -50,8 +50,12 @@ pub fn split_at<'a>(words: &'a [&'a str], keyword: &str) -> (&'a [&'a str], &'a 
     }
 }
 
-/// The name and the value in the words of a `setoption`.
-pub fn option_assignment(words: &[&str]) -> (String, String) {
+/// The name and the value in the `words` that end a `setoption` line. The value may be a path, so its
+/// spaces are kept as they are.
+pub fn option_assignment<'a>(words: &[&str], line: &'a str) -> (String, &'a str) {
     let (name, value) = split_at(split_at(words, "name").1, "value");
-    (name.join(" "), value.join(" "))
+    let before = value
+        .iter()
+        .fold(line, |rest, _| rest.trim_end().trim_end_matches(|c: char| !c.is_whitespace()));
+    (name.join(" "), line[before.len()..].trim())
 }

@@ -3,9 +3,10 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use crate::chess::Position;
+use crate::chess::{Game, Move, Position};
+use crate::eval::chances::Model;
 use crate::lab::bench::per_second;
-use crate::search::{Line, OPTIONS, OptionKind, Report, Settings};
+use crate::search::{EMPTY, Line, OPTIONS, OptionKind, Report, Score, Settings};
 
 pub const CLEAR_HASH: &str = "Clear Hash";
 
@@ -43,6 +44,7 @@ impl Output<'_> {
                     )
                 }
                 OptionKind::Check(switch) => format!("check default {}", switch(&mut defaults)),
+                OptionKind::Text(_) => format!("string default {EMPTY}"),
                 OptionKind::Combo { names, get, .. } => {
                     format!(
                         "combo default {} var {}",
@@ -62,22 +64,30 @@ impl Output<'_> {
         &mut self,
         root: &Position,
         report: &Report,
-        count_probes: bool,
+        settings: &Settings,
     ) -> io::Result<()> {
-        let Report { depth, selective_depth, elapsed, table_permille, .. } = *report;
-        let nodes = report.nodes() + if count_probes { report.probes() } else { 0 };
+        let Report { depth, selective_depth, elapsed, table_permille, tablebase_hits, .. } =
+            *report;
+        let nodes = report.nodes() + if settings.count_probes { report.probes() } else { 0 };
         let (speed, time) = (per_second(nodes, elapsed), elapsed.as_millis());
+        let hits =
+            if tablebase_hits > 0 { format!(" tbhits {tablebase_hits}") } else { String::new() };
         for (Line { score, moves }, number) in report.lines.iter().zip(1..) {
+            let chances = if settings.show_wdl {
+                wdl(root, *score, moves, report.is_root_in_tables)
+            } else {
+                String::new()
+            };
             let score = match score.mate_moves() {
-                Some(moves) => format!("mate {moves}"),
-                None => format!("cp {}", score.centipawns()),
+                Some(moves) => format!("mate {moves}{chances}"),
+                None => format!("cp {}{chances}", score.centipawns()),
             };
             if moves.is_empty() {
                 return self.send(format_args!("info depth 0 score {score}"));
             }
             self.send(format_args!(
                 "info depth {depth} seldepth {selective_depth} multipv {number} score {score} \
-                 nodes {nodes} nps {speed} hashfull {table_permille} time {time} pv {}",
+                 nodes {nodes} nps {speed} hashfull {table_permille}{hits} time {time} pv {}",
                 root.spell(moves, Position::uci).join(" ")
             ))?;
         }
@@ -91,4 +101,20 @@ impl Output<'_> {
             [best, reply, ..] => self.send(format_args!("bestmove {best} ponder {reply}")),
         }
     }
+}
+
+/// The chances in thousandths. A level score is a sure draw if it `is_known` or `line` ends the game.
+fn wdl(root: &Position, score: Score, line: &[Move], is_known: bool) -> String {
+    let mut game = Game::new(root.clone());
+    for &mv in line {
+        game.play(mv);
+    }
+    let [loss, _, win] = if score == Score::DRAW && (is_known || game.outcome().is_some()) {
+        [0; 3]
+    } else {
+        Model::FITTED
+            .chances(score.centipawns(), root)
+            .map(|chance| (1000.0 * chance).round() as i32)
+    };
+    format!(" wdl {win} {} {loss}", 1000 - win - loss)
 }

@@ -9,7 +9,7 @@ use rayon::ThreadPool;
 use super::go::Go;
 use super::output::Output;
 use crate::chess::{Game, Position};
-use crate::search::{Engine, Report};
+use crate::search::{Engine, Report, Settings};
 use crate::work::Control;
 
 /// What the search thread sends to the session.
@@ -23,7 +23,7 @@ pub struct Running {
     pub events: Receiver<Event>,
     control: Control,
     root: Position,
-    count_probes: bool,
+    settings: Settings,
     started: Instant,
     infinite: bool,
     pondering: bool,
@@ -43,7 +43,7 @@ impl Running {
             events,
             control: control.clone(),
             root: game.position().clone(),
-            count_probes: engine.settings().count_probes,
+            settings: engine.settings().clone(),
             started: Instant::now(),
             infinite,
             pondering: limits.ponder,
@@ -82,7 +82,7 @@ impl Running {
 
     pub fn handle(&mut self, event: Event, out: &mut Output) -> io::Result<()> {
         match event {
-            Event::Iteration(report) => out.report(&self.root, &report, self.count_probes)?,
+            Event::Iteration(report) => out.report(&self.root, &report, &self.settings)?,
             Event::Finished(engine, report) => {
                 (self.result, self.events) = (Some((engine, report)), never());
             }
@@ -99,7 +99,8 @@ impl Running {
     pub fn answer(&mut self, out: &mut Output) -> io::Result<Option<Box<Engine>>> {
         let is_due = !self.awaits_client();
         let Some((engine, report)) = self.result.take_if(|_| is_due) else { return Ok(None) };
-        out.report(&self.root, &report, self.count_probes)?;
+        engine.take_notes().iter().try_for_each(|note| out.note(note))?;
+        out.report(&self.root, &report, &self.settings)?;
         out.best_move(&self.root.spell(&report.lines[0].moves, Position::uci))?;
         Ok(Some(engine))
     }

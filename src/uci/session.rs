@@ -112,7 +112,7 @@ impl<'a> Session<'a> {
             }
             Command::Uci => self.out.identify()?,
             Command::IsReady => self.out.send("readyok")?,
-            Command::SetOption => self.set_option(&words)?,
+            Command::SetOption => self.set_option(&words, &line.text)?,
             Command::NewGame => self.clear()?,
             Command::Position => self.set_position(words.join(" "))?,
             Command::Go => self.go(&words, input)?,
@@ -130,13 +130,13 @@ impl<'a> Session<'a> {
         Ok(ControlFlow::Continue(()))
     }
 
-    fn set_option(&mut self, words: &[&str]) -> io::Result<()> {
-        let (name, value) = option_assignment(words);
+    fn set_option(&mut self, words: &[&str], line: &str) -> io::Result<()> {
+        let (name, value) = option_assignment(words, line);
         if name.eq_ignore_ascii_case(CLEAR_HASH) {
             return self.clear();
         }
         let was_chess960 = self.settings.chess960;
-        if let Err(cause) = self.settings.set(&name, &value) {
+        if let Err(cause) = self.settings.set(&name, value) {
             return self.out.error(cause);
         }
         if self.settings.chess960 != was_chess960 {
@@ -155,9 +155,11 @@ impl<'a> Session<'a> {
         if std::mem::take(&mut self.wants_clearing) {
             engine.clear();
         }
-        let Err(shortage) = engine.configure(self.settings.clone()) else { return Ok(()) };
+        let Err(shortage) = engine.configure(self.settings.clone()) else {
+            return engine.take_notes().iter().try_for_each(|note| self.out.note(note));
+        };
         let Settings { hash_mb, threads, .. } = *engine.settings();
-        self.settings = Settings { hash_mb, threads, ..self.settings };
+        (self.settings.hash_mb, self.settings.threads) = (hash_mb, threads);
         self.out.error(shortage)?;
         self.update_engine()
     }

@@ -25,6 +25,10 @@ fn the_greeting_declares_every_option() {
         "Ponder type check",
         "Move Overhead type spin",
         "UCI_Chess960 type check default false",
+        "SyzygyPath type string default <empty>",
+        "UCI_ShowWDL type check default false",
+        "UCI_LimitStrength type check default false",
+        "UCI_Elo type spin default 1500",
     ] {
         let declaration = format!("option name {option}");
         assert!(lines.iter().any(|line| line.starts_with(&declaration)), "{option}");

@@ -9,3 +9,5 @@ mod input;
 mod limits;
 mod lines;
 mod session;
+mod strength;
+mod tables;

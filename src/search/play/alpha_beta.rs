@@ -71,6 +71,11 @@ impl Searcher<'_> {
         if !PV && let Some(score) = table_cutoff(entry, position, window, depth, ply) {
             return Ok(score);
         }
+        if self.prunes_nodes
+            && let Some(score) = self.endgame.value(position, ply)
+        {
+            return Ok(score);
+        }
 
         let hash_move = entry.and_then(|entry| entry.best_move);
         let recent = self.memory.path.recent(ply);

@@ -15,21 +15,23 @@ use crate::search::{Limits, Line, Report, Score};
 /// Runs the iterations that the limits allow, and reports each.
 pub fn deepen(task: &Task, mut team: Team, on_iteration: &mut dyn FnMut(&Report)) -> Report {
     let started = Instant::now();
-    let Task { limits, control, settings, moves, .. } = task;
+    let Task { limits, control, moves, endgame, .. } = task;
     let report = |team: &mut Team, depth, lines: &[Line]| Report {
         depth,
         selective_depth: team.furthest_ply(),
         work: team.work(),
         elapsed: started.elapsed(),
         table_permille: task.table.fill_permille(),
-        lines: lines.to_vec(),
+        tablebase_hits: endgame.hits(),
+        is_root_in_tables: moves.iter().any(|&mv| endgame.grade(mv).is_some()),
+        lines: lines.iter().map(|line| endgame.annotate(line)).collect(),
     };
 
     let mut lines = vec![unsearched_line(task)];
     let (mut reached, mut stability) = (0, 0);
     while !moves.is_empty() && reached < last_depth(limits) {
         let previous = if reached == 0 { &[] } else { &lines[..] };
-        match iterate(&mut team, moves, previous, settings.multi_pv, reached + 1) {
+        match iterate(task, &mut team, previous, reached + 1) {
             Ok(found) => {
                 stability = if found[0].moves[0] == lines[0].moves[0] { stability + 1 } else { 0 };
                 (lines, reached) = (found, reached + 1);
@@ -56,8 +58,7 @@ pub fn deepen(task: &Task, mut team: Team, on_iteration: &mut dyn FnMut(&Report)
 pub fn assist(task: &Task, mut team: Team) {
     let mut lines = Vec::new();
     for depth in 1..=p::MAX_DEPTH {
-        let Ok(found) = iterate(&mut team, &task.moves, &lines, task.settings.multi_pv, depth)
-        else {
+        let Ok(found) = iterate(task, &mut team, &lines, depth) else {
             return;
         };
         lines = found;
@@ -83,30 +84,30 @@ fn unsearched_line(task: &Task) -> Line {
     let entry = task.table.probe(Table::key(root, root.key()), 0);
     let hash_move = entry.and_then(|entry| entry.best_move);
     let promise = |&mv: &Move| (Some(mv) == hash_move, root.exchange_reaches(mv, 0), root.gain(mv));
-    match task.moves.iter().copied().max_by_key(promise) {
+    match task.endgame.best_of(&task.moves).into_iter().max_by_key(promise) {
         Some(mv) => Line { score: static_score(root, &LazyField::new(root)), moves: vec![mv] },
         None if root.in_check() => Line { score: Score::mated_at(0), moves: Vec::new() },
         None => Line { score: Score::DRAW, moves: Vec::new() },
     }
 }
 
-/// The `wanted` best lines at `depth`, each found among the moves that the ones before it left.
+/// The best lines at `depth`, each found among the moves that the ones before it left.
 fn iterate(
+    task: &Task,
     team: &mut Team,
-    moves: &[Move],
     previous: &[Line],
-    wanted: usize,
     depth: u32,
 ) -> Result<Vec<Line>, Interrupted> {
-    let mut left = moves.to_vec();
+    let mut left = task.moves.clone();
     let mut lines = Vec::new();
-    while lines.len() < wanted && !left.is_empty() {
-        let expected = previous.iter().find(|line| left.contains(&line.moves[0]));
-        let line = aspire(team, &left, expected, depth as i32)?;
+    while lines.len() < task.settings.multi_pv && !left.is_empty() {
+        let choices = task.endgame.best_of(&left);
+        let expected = previous.iter().find(|line| choices.contains(&line.moves[0]));
+        let line = aspire(team, &choices, expected, depth as i32)?;
         left.retain(|&mv| mv != line.moves[0]);
         lines.push(line);
     }
-    lines.sort_by_key(|line| Reverse(line.score));
+    lines.sort_by_key(|line| Reverse((task.endgame.grade(line.moves[0]), line.score)));
     Ok(lines)
 }
 

@@ -6,6 +6,7 @@ mod alpha_beta;
 mod candidate;
 mod correction;
 mod deepening;
+mod endgame;
 mod parallel;
 mod parameters;
 mod path;
@@ -17,5 +18,6 @@ mod shortcuts;
 mod tests;
 mod window;
 
+pub use endgame::Endgame;
 pub use parallel::search;
 pub use searcher::{Memory, Task};

@@ -19,7 +19,8 @@ pub fn search<'a>(
     pool: Option<&'a ThreadPool>,
     on_iteration: &mut dyn FnMut(&Report),
 ) -> Report {
-    let budget = Budget::new(task.limits.nodes, task.control.clone())
+    let nodes = task.limits.nodes.into_iter().chain(task.handicap.map(|it| it.nodes)).min();
+    let budget = Budget::new(nodes, task.control.clone())
         .charging_probes(task.settings.count_probes)
         .within(task.deadlines.hard);
     let budget = Arc::new(budget);

@@ -8,6 +8,10 @@ pub const MATE_CONFIRMATION_DEPTH: u32 = 6;
 /// Shallower iterations are over before a second thread could wake.
 pub const PARALLEL_MIN_DEPTH: i32 = 5;
 
+/// In the endgame tables, a move that lets the halfmove clock pass this is judged by its distance.
+/// Some distances are stored a ply short, so it is below the hundred that the rule allows.
+pub const SAFE_CLOCK: u32 = 90;
+
 pub const ASPIRATION_MIN_DEPTH: i32 = 5;
 /// The window reaches this far either side of the last score, and twice as far after each failure.
 pub const ASPIRATION_MARGIN: i32 = 18;

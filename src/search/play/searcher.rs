@@ -1,6 +1,7 @@
 //! One thread's state, and the steps that the main search and quiescence have in common.
 
 use super::correction::Corrections;
+use super::endgame::Endgame;
 use super::path::Path;
 use super::window::Window;
 use crate::chess::{Game, Move, Position};
@@ -8,6 +9,7 @@ use crate::eval::evaluate;
 use crate::field::LazyField;
 use crate::ordering::{History, MAX_PLY, Node, Ordering, Picker, ScoredMoves, Step};
 use crate::search::limits::Deadlines;
+use crate::search::strength::Handicap;
 use crate::search::table::{Bound, Entry, Table};
 use crate::search::{Limits, Score, Settings};
 use crate::work::{Control, Halt, Meter};
@@ -22,6 +24,8 @@ pub struct Task<'a> {
     pub control: &'a Control,
     pub settings: &'a Settings,
     pub table: &'a Table,
+    pub endgame: &'a Endgame<'a>,
+    pub handicap: Option<Handicap>,
 }
 
 /// What a thread keeps between searches: its histories, and buffers so that no node allocates.
@@ -55,6 +59,8 @@ impl Memory {
 pub struct Searcher<'a> {
     pub memory: &'a mut Memory,
     pub table: &'a Table,
+    pub endgame: &'a Endgame<'a>,
+    handicap: Option<Handicap>,
     pub meter: Meter,
     /// Whether a node may be cut short on its static score.
     pub prunes_nodes: bool,
@@ -122,10 +128,12 @@ impl<'a> Searcher<'a> {
         memory.path.start(task.game);
         let prunes_nodes = task.limits.mate.is_none();
         let selective = prunes_nodes && task.settings.selective;
-        let table = task.table;
+        let Task { table, endgame, handicap, .. } = *task;
         Self {
             memory,
             table,
+            endgame,
+            handicap,
             meter,
             prunes_nodes,
             selective,
@@ -187,9 +195,10 @@ impl<'a> Searcher<'a> {
             return None;
         }
         let raw = entry.map_or_else(|| static_score(position, field), |entry| entry.evaluation);
-        let corrected = self.memory.corrections.apply(position, raw);
+        let blur = self.handicap.map_or(0, |handicap| handicap.error(position.key()));
+        let corrected = self.memory.corrections.apply(position, raw) + blur;
         let better =
-            entry.filter(|it| !it.score.is_mate() && it.bound.excludes(it.score, corrected));
+            entry.filter(|it| !it.score.is_decisive() && it.bound.excludes(it.score, corrected));
         Some(Standing { raw, corrected, estimate: better.map_or(corrected, |entry| entry.score) })
     }
 

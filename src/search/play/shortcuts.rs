@@ -23,7 +23,7 @@ pub fn reverse_futility(situation: &Situation, window: Window, depth: i32) -> Op
     let estimate = situation.standing?.estimate;
     let margin = p::REVERSE_FUTILITY_MARGIN_PER_PLY * (depth - situation.is_improving as i32);
     let is_far_ahead = depth <= p::REVERSE_FUTILITY_MAX_DEPTH
-        && !window.beta.is_mate()
+        && !window.beta.is_decisive()
         && estimate - margin >= window.beta;
     is_far_ahead.then(|| estimate.midway(window.beta))
 }
@@ -43,7 +43,7 @@ fn null_move_depth(node: &Node, situation: &Situation, window: Window) -> Option
     let lead = situation.standing?.estimate.centipawns() - window.beta.centipawns();
     let worth_trying = node.depth >= p::NULL_MOVE_MIN_DEPTH
         && lead >= 0
-        && !window.beta.is_mate()
+        && !window.beta.is_decisive()
         && node.recent[0].is_some()
         && !node.position.officers(node.position.turn()).is_empty();
     let reduction = p::NULL_MOVE_REDUCTION
@@ -84,8 +84,8 @@ impl Searcher<'_> {
                 return Ok(None);
             }
         }
-        // A mate that follows a pass proves nothing.
-        Ok(Some(if score.is_mate() { window.beta } else { score }))
+        // A win that follows a pass proves nothing.
+        Ok(Some(if score.is_decisive() { window.beta } else { score }))
     }
 
     #[inline]
@@ -107,7 +107,7 @@ impl Searcher<'_> {
             depth >= p::SINGULAR_MIN_DEPTH
                 && entry.depth >= depth - p::SINGULAR_DEPTH_SLACK
                 && entry.bound != Bound::Upper
-                && !entry.score.is_mate()
+                && !entry.score.is_decisive()
                 && self.may_extend(node)
                 && node.playable_hash_move().is_some()
         };

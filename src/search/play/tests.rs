@@ -8,7 +8,7 @@ use crate::work::Control;
 const MIDDLEGAME: &str = "r2q1rk1/pp2bppp/2n1pn2/3p4/3P1B2/2NB1N2/PP3PPP/R2Q1RK1 w - -";
 
 fn engine(settings: &Settings) -> Engine {
-    Engine::new(Settings { hash_mb: 1, ..*settings }).unwrap()
+    Engine::new(Settings { hash_mb: 1, ..settings.clone() }).unwrap()
 }
 
 fn best(fen: &str, limits: &Limits) -> (String, Score) {

@@ -18,7 +18,7 @@ impl Window {
 
     /// The scores within `margin` of `guess`, or all of them if that is no longer a useful guess.
     pub fn around(guess: Score, margin: i32) -> Self {
-        if guess.is_mate() || margin > ASPIRATION_MAX_MARGIN {
+        if guess.is_decisive() || margin > ASPIRATION_MAX_MARGIN {
             return Self::OPEN;
         }
         Self { alpha: guess - margin, beta: guess + margin }
