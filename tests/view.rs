@@ -49,7 +49,7 @@ fn the_terminal_board_is_coloured_unless_no_color_is_set() {
 
 #[test]
 fn the_picture_has_the_layers_asked_for_and_no_others() {
-    let layers = ["control", "contested", "rays", "hanging"];
+    let layers = ["control", "contested", "rays", "hanging", "exchange"];
     for asked in layers {
         let svg = common::stdout(&["field", FIXTURE, "--svg", "-", "--layers", asked]);
         for layer in layers {

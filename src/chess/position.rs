@@ -123,9 +123,15 @@ impl Position {
         self.board.is_legal(mv)
     }
 
+    /// The pieces that check the side to move.
+    #[inline]
+    pub(crate) fn checkers(&self) -> BitBoard {
+        self.board.checkers()
+    }
+
     #[inline]
     pub(crate) fn in_check(&self) -> bool {
-        !self.board.checkers().is_empty()
+        !self.checkers().is_empty()
     }
 
     #[inline]
@@ -195,7 +201,7 @@ impl Position {
 
     /// The piece on an occupied square, found without a branch to mispredict.
     #[inline]
-    pub(super) fn kind_on(&self, square: Square) -> Piece {
+    pub(crate) fn kind_on(&self, square: Square) -> Piece {
         let [_, knights, bishops, rooks, queens, kings] = Piece::ALL.map(|it| self.pieces(it));
         let bit = |set: BitBoard| set.has(square) as usize;
         let index =

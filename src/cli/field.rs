@@ -35,7 +35,7 @@ pub struct Field {
     svg: Option<PathBuf>,
     /// The picture's layers; with no value, the bare board
     #[arg(long, requires = "svg", value_delimiter = ',', num_args = 0..=1)]
-    #[arg(default_value = "control,contested,selected-rays,hanging")]
+    #[arg(default_value = "control,contested,selected-rays,hanging,exchange")]
     layers: Vec<Layer>,
     /// The square to select in the picture
     #[arg(long, requires = "svg", value_name = "SQUARE")]

@@ -1,9 +1,10 @@
 //! The tension field: how many pieces of each colour bear on each square.
 //!
 //! [`Field`] holds the counts bit-sliced, for the search. [`FieldReport`] names every piece that
-//! bears on every square, for people.
+//! bears on every square, for people. [`exchange`] adds piece values, pins and checks.
 
 mod counts;
+pub mod exchange;
 mod fast;
 mod rays;
 mod report;

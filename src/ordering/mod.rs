@@ -4,8 +4,12 @@
 
 mod c5;
 mod c5_hash;
+mod exchange;
 mod forcing;
 mod history;
+/// The example in `docs/orderings.md`.
+#[cfg(test)]
+mod hottest;
 mod node;
 mod random;
 mod ranking;
@@ -35,6 +39,7 @@ static ORDERINGS: &[Registration] = &[
     register::<standard::Standard>("standard", "hash move, exchanges, killers and histories"),
     register::<c5::LazyC5>("c5", "the C5 key and nothing else"),
     register::<c5_hash::C5Hash>("c5-hash", "the hash move, then the C5 key"),
+    register::<exchange::ByExchange>("exchange", "the hash move, then the exchange graph"),
     register::<tension::Tension>("tension", "standard, with the field and the C5 key"),
 ];
 

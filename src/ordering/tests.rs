@@ -2,6 +2,9 @@ use super::*;
 use crate::chess::Position;
 use crate::testing::{FIXTURE, MANY_MOVES, for_random_positions, mirrored, position};
 
+const EXAMPLE: Registration =
+    register::<hottest::Hottest>("hottest", "captures, then the hottest squares");
+
 fn sorted(position: &Position, moves: impl IntoIterator<Item = Move>) -> Vec<String> {
     let mut texts: Vec<_> = moves.into_iter().map(|mv| position.uci(mv)).collect();
     texts.sort();
@@ -73,15 +76,15 @@ fn every_ordering_is_a_permutation_of_the_legal_moves() {
                 history.record_cutoff(&Node { recent, ..Node::root(position) }, best, &[]);
             }
         }
-        for ordering in Ordering::all() {
-            let mut picker = ordering.picker();
+        for Registration { name, new_picker, .. } in ORDERINGS.iter().chain([&EXAMPLE]) {
+            let mut picker = new_picker();
             for aim in [Aim::Value, Aim::Mate, Aim::MateNow, Aim::Survive] {
                 let hash_move = random.choice(&hints).copied();
                 let node = Node { aim, hash_move, recent, ..Node::root(position) };
                 let wanted = |&mv: &Move| aim != Aim::MateNow || position.after(mv).in_check();
                 let expected = sorted(position, legal.iter().copied().filter(wanted));
                 let (moves, _) = drain(&mut *picker, &node, &history);
-                assert_eq!(sorted(position, moves), expected, "{ordering} {aim:?}");
+                assert_eq!(sorted(position, moves), expected, "{name} {aim:?}");
             }
         }
     };
@@ -105,7 +108,7 @@ fn only_the_orderings_that_say_so_put_the_hash_move_first() {
     let node = Node { hash_move: fixture.parse_move("Kf1").ok(), ..Node::root(&fixture) };
     let leads = |ordering: &Ordering| order(ordering.name(), &node)[0] == "Kf1";
     let users: Vec<_> = Ordering::all().filter(leads).map(Ordering::name).collect();
-    assert_eq!(users, ["standard", "c5-hash", "tension"]);
+    assert_eq!(users, ["standard", "c5-hash", "exchange", "tension"]);
 }
 
 #[test]
@@ -125,6 +128,33 @@ fn tension_rescues_an_attacked_piece_to_a_safe_square() {
     let moves = order("tension", &Node { ply: 3, is_pv: false, ..Node::root(&position) });
     assert!(moves[..6].iter().all(|text| text.starts_with('N')), "{moves:?}");
     assert_eq!(moves[moves.len() - 2..], ["Nb5", "Nd5"]);
+}
+
+#[test]
+fn exchange_sees_the_pin_that_static_exchange_misses() {
+    let position = position("4k3/8/4p3/3n4/8/8/8/3QR1K1 w - -");
+    let node = Node::root(&position);
+    assert_eq!(order("standard", &node).last().unwrap(), "Qxd5");
+    assert_eq!(order("exchange", &node)[0], "Qxd5");
+}
+
+#[test]
+fn exchange_explains_a_deflection() {
+    let position = position("6k1/n2r4/8/8/3n3R/8/8/R6K w - -");
+    let ranked = explain(&position, "exchange".parse().unwrap());
+    let capture = ranked.iter().find(|it| position.san(it.mv) == "Rxd4").unwrap();
+    assert_eq!(
+        capture.reason,
+        "takes a knight, nets -2 after Rd7xd4, deflects the guard of a7 (3)"
+    );
+}
+
+#[test]
+fn the_guide_shows_the_example_that_is_compiled() {
+    let guide = include_str!("../../docs/orderings.md");
+    assert!(guide.contains(include_str!("hottest.rs")));
+    let (name, summary) = (EXAMPLE.name, EXAMPLE.summary);
+    assert!(guide.contains(&format!("register::<hottest::Hottest>({name:?}, {summary:?}),")));
 }
 
 #[test]

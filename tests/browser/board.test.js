@@ -7,7 +7,7 @@ const AFTER_E4 = /^rnbqkbnr\/pppppppp\/8\/8\/4P3\/8\/PPPP1PPP\/RNBQKBNR b/;
 
 scenario("each layer has its own toggle", async (viewer, page) => {
   await viewer.visit({ fen: FIXTURE, rays: "geometric", select: "f7" });
-  const drawn = { control: 54, contested: 10, rays: 5, hanging: 3 };
+  const drawn = { control: 54, contested: 10, rays: 5, hanging: 3, exchange: 3 };
   for (const toggled of Object.keys(drawn)) {
     await page.click(`#layer-${toggled}`);
     for (const [layer, count] of Object.entries(drawn)) {
@@ -30,8 +30,29 @@ scenario("f7 is 2 against 1 on the fixture", async (viewer, page) => {
   assert.deepEqual(await counts.allTextContents(), ["2", "1"]);
   assert.equal(await viewer.text("#inspector .heading"), "f7 black pawn 2 against 1");
   assert.equal(await viewer.text("#inspector dl"), "Tension 2 Net +1 Load 3 Fragility 1");
-  assert.match(await viewer.text("#inspector [data-side=white]"), /bishop c4 .*queen h5/i);
-  assert.match(await viewer.text("#inspector [data-side=black]"), /guards king e8/i);
+  assert.match(await viewer.text("#inspector .sides [data-side=white]"), /bishop c4 .*queen h5/i);
+  assert.match(await viewer.text("#inspector .sides [data-side=black]"), /guards king e8/i);
+});
+
+scenario("a selected square shows its exchange graph and its captures", async (viewer) => {
+  await viewer.visit({ fen: "4k3/3r4/5n2/3p3b/8/8/3R1R2/3Q2KR w - -", select: "d5" });
+  assert.equal(await viewer.text("#exchange ol"), "Rd2xd5 Nf6xd5 Qd1xd5 Rd7xd5");
+  assert.match(await viewer.text("#exchange ul"), /queen d1 stands behind .* also needed on h5/i);
+  assert.equal(await viewer.count("[data-layer=captures] > g"), 4);
+  assert.equal(await viewer.count("[data-layer=edges] [data-from=f6][data-to=h5]"), 1);
+  assert.equal(await viewer.count("[data-layer=edges] [data-to=d5]"), 0);
+  await viewer.press("3");
+  assert.equal(await viewer.count("[data-layer=edges] [data-to=d5]"), 3);
+});
+
+scenario("a lost piece is told from one that only looks hanging", async (viewer) => {
+  await viewer.visit({ fen: "4k3/8/4p3/R2p4/8/2b5/8/3R2K1 w - -", select: "d5" });
+  assert.equal(await viewer.text("#exchange p"), "Only looks hanging: White loses 3 by taking.");
+  assert.equal(await viewer.count("[data-layer=exchange] [data-square=d5] path"), 1);
+  await viewer.click("a5");
+  const verdict = "Really lost: Black, given the move, wins 5 by taking.";
+  assert.equal(await viewer.text("#exchange p"), verdict);
+  assert.equal(await viewer.count("[data-layer=exchange] [data-square=a5] :text-is('−5')"), 1);
 });
 
 scenario("a dashed ray runs from d1 to f3, under battery rays only", async (viewer, page) => {

@@ -55,8 +55,25 @@ function bearers(square, side) {
   return html("div", { "data-side": side }, html("b", {}, title), list);
 }
 
-/** @param {SquareView | undefined} square */
-function inspection(square) {
+/** @param {ExchangeView} exchange */
+function exchangeReport({ verdict, captures, links }) {
+  if (!verdict && links.length === 0) return [];
+  const steps = captures.map(({ text, side, played }) =>
+    html("li", { "data-side": side, class: played ? "" : "declined" }, text),
+  );
+  const parts = [
+    verdict && html("p", {}, verdict),
+    steps.length > 0 && html("ol", { "aria-label": "Captures in order" }, ...steps),
+    links.length > 0 && html("ul", {}, ...links.map((link) => html("li", {}, link))),
+  ];
+  return [html("div", { id: "exchange" }, ...parts)];
+}
+
+/**
+ * @param {SquareView | undefined} square
+ * @param {ExchangeView | null} exchange
+ */
+function inspection(square, exchange) {
   if (!square) {
     const hint = "Select a square to see who bears on it, and how.";
     return [
@@ -73,6 +90,7 @@ function inspection(square) {
     html("div", { class: "heading" }, title, balance),
     html("dl", { class: "figures" }, ...figures(values)),
     html("div", { class: "sides" }, bearers(square, "white"), bearers(square, "black")),
+    ...(exchange ? exchangeReport(exchange) : []),
   ];
 }
 
@@ -87,6 +105,6 @@ watchPart(
   },
 );
 watchPart(
-  (shown) => selected(shown) ?? null,
-  (shown) => byId("inspector").replaceChildren(...inspection(selected(shown))),
+  (shown) => [selected(shown), shown.view.exchange],
+  (shown) => byId("inspector").replaceChildren(...inspection(selected(shown), shown.view.exchange)),
 );

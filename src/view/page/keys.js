@@ -31,6 +31,7 @@ const SHORTCUTS = [
       2: press("layer-contested"),
       3: press("layer-rays"),
       4: press("layer-hanging"),
+      5: press("layer-exchange"),
     },
   ],
   ["Start or stop the engine", { E: press("analyse") }],

@@ -4,7 +4,7 @@ import { byId, onClick, typed } from "./dom.js";
 import { change, wanted, watch } from "./store.js";
 
 const RAY_LAYERS = ["rays", "selected-rays"];
-const SWITCHES = ["control", "contested", "rays", "hanging"];
+const SWITCHES = ["control", "contested", "rays", "hanging", "exchange"];
 
 /** The kind of ray layer that the one switch for rays turns on. */
 let rayLayer = "selected-rays";

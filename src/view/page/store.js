@@ -11,7 +11,7 @@ export const DEFAULTS = {
   fen: "",
   moves: [],
   ply: 0,
-  layers: ["control", "contested", "selected-rays", "hanging"],
+  layers: ["control", "contested", "selected-rays", "hanging", "exchange"],
   rays: "battery",
   select: null,
   flip: false,

@@ -46,6 +46,13 @@ interface SquareView {
   hanging: boolean;
 }
 
+interface ExchangeView {
+  verdict: string | null;
+  /** `played` is false once a side does better to stop. */
+  captures: { text: string; side: Side; played: boolean }[];
+  links: string[];
+}
+
 interface RankedMove {
   uci: string;
   san: string;
@@ -81,6 +88,8 @@ interface View {
   hanging: number;
   /** From a1 to h8. */
   squares: SquareView[];
+  /** On the selected square. */
+  exchange: ExchangeView | null;
   moves: RankedMove[];
   line: Step[];
 }

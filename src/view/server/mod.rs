@@ -2,6 +2,7 @@
 
 mod analysis;
 mod assets;
+mod exchange;
 mod guard;
 mod open;
 mod place;

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::place::{Place, move_number};
-use super::{Refusal, ranking};
+use super::{Refusal, exchange, ranking};
 use crate::chess::{Color, Game, Square, color_name, piece_name};
 use crate::field::{FieldReport, Origin, Rays, SquareReport, State};
 use crate::ordering::Ordering;
@@ -42,6 +42,7 @@ pub fn describe(settings: &Settings) -> Result<Value, Refusal> {
         "tension": report.total_tension(),
         "hanging": report.squares().filter(|(_, square)| square.is_hanging()).count(),
         "squares": report.squares().map(square).collect::<Value>(),
+        "exchange": select.map(|square| exchange::describe(position, square)),
         "moves": ranking::describe(position, settings.ordering),
         "line": line(&settings.place.whole_game()?, settings.rays),
     }))

@@ -3,6 +3,7 @@
 //! It uses attributes and no style sheet, so it looks the same in a page, a file or an editor.
 
 mod arrows;
+mod exchange;
 mod geometry;
 mod palette;
 mod pieces;
@@ -11,6 +12,7 @@ mod squares;
 use maud::{Markup, html};
 
 use crate::chess::{File, Rank, Square};
+use crate::field::exchange::{Exchange, ExchangeGraph, Link};
 use crate::field::{FieldReport, SquareReport, State};
 use arrows::Arrows;
 use geometry::{BOARD, Point, SQUARE};
@@ -32,6 +34,8 @@ pub enum Layer {
     SelectedRays,
     /// A "!" on each hanging piece
     Hanging,
+    /// What each piece really stands to lose, and the selected square's exchange graph
+    Exchange,
 }
 
 /// How to draw a field.
@@ -88,6 +92,7 @@ pub fn board(report: &FieldReport, style: &Style) -> String {
             @if style.shows(Layer::Hanging) {
                 (canvas.layer("hanging", |_, it| it.is_hanging().then(squares::hanging)))
             }
+            @if style.shows(Layer::Exchange) { (canvas.exchange(style.select, arrows.is_some())) }
         }
     };
     picture.into_string() + "\n"
@@ -126,6 +131,23 @@ impl Canvas<'_> {
 
     fn mark(&self, name: &str, marked: Option<Square>, drawing: &Markup) -> Markup {
         self.layer(name, |square, _| (marked == Some(square)).then(|| drawing.clone()))
+    }
+
+    /// Where there are rays, they stand for the graph's attacks and defences.
+    fn exchange(&self, select: Option<Square>, has_rays: bool) -> Markup {
+        let position = &self.report.position;
+        let graph = ExchangeGraph::of(position);
+        let mut edges = select.map(|at| graph.edges(at)).unwrap_or_default();
+        edges.retain(|edge| !(has_rays && matches!(edge.link, Link::Attacks | Link::Defends)));
+        let selected = select.and_then(|at| Exchange::on(position, at));
+        let captures = selected.map(Exchange::captures).unwrap_or_default();
+        html! {
+            g data-layer="edges" {
+                @for &edge in &edges { (exchange::edge(edge, position, self.flip)) }
+            }
+            (self.layer("captures", |at, _| exchange::turn(&captures, at)))
+            (self.layer("exchange", |at, _| graph.safety(at).map(exchange::verdict)))
+        }
     }
 
     fn coordinates(&self) -> Markup {

@@ -25,6 +25,9 @@ pub const TINTS: [[Shades; 4]; Color::NUM] = [
     ],
 ];
 pub const AMBER: &str = "#d98a00";
+pub const LOST: &str = "#3a2a12";
+pub const SAFE: &str = "#0b7d6b";
+pub const PIN: &str = "#6b3fa0";
 pub const INK: &str = "#16191e";
 pub const PAPER: &str = "#ffffff";
 /// Reads on both a white and a black page.
