@@ -241,6 +241,16 @@ impl Position {
         self.en_passant() == Some(mv.to) && self.pieces(Piece::Pawn).has(mv.from)
     }
 
+    /// The occupied squares once the mover has been lifted, and with it a pawn taken en passant.
+    #[inline]
+    pub(crate) fn occupied_during(&self, mv: Move) -> BitBoard {
+        let mut occupied = self.occupied() - mv.from.bitboard();
+        if self.is_en_passant(mv) {
+            occupied -= Square::new(mv.to.file(), mv.from.rank()).bitboard();
+        }
+        occupied
+    }
+
     #[inline]
     pub(crate) fn is_castling(&self, mv: Move) -> bool {
         self.side(self.turn()).has(mv.to)

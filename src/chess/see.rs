@@ -1,6 +1,6 @@
 //! Static exchange evaluation: the outcome of trading off on one square, blind to pins and checks.
 
-use super::{Move, Piece, Position, Square, pawn_value};
+use super::{Move, Piece, Position, pawn_value};
 
 impl Position {
     /// Whether `mv` wins at least `threshold` pawns once both sides have recaptured as they like.
@@ -14,10 +14,7 @@ impl Position {
         if surplus < 0 || surplus >= pawn_value(exposed) {
             return surplus >= 0;
         }
-        let mut occupied = self.occupied() - mv.from.bitboard();
-        if self.is_en_passant(mv) {
-            occupied -= Square::new(mv.to.file(), mv.from.rank()).bitboard();
-        }
+        let mut occupied = self.occupied_during(mv);
         let mut attackers = self.attackers(mv.to, occupied) & occupied;
         let mut winner = self.turn();
         loop {

@@ -5,7 +5,7 @@
 use super::scored::{ScoreOnce, describe_gain};
 use super::{Aim, History, Node, Picker};
 use crate::chess::{Checks, Move, Piece};
-use crate::field::exchange::{Effects, Exchange, ExchangeGraph, Stake};
+use crate::field::exchange::{Capture, Effects, Exchange, ExchangeGraph, Stake};
 use crate::work::{Halt, Meter};
 
 /// In a mate proof the attacker's checks come before all else.
@@ -66,8 +66,8 @@ impl Picker for ByExchange {
         let effects = ExchangeGraph::new(position, node.field.get()).effects(mv);
         let mut remarks = vec![describe_gain(position, mv)];
         let exchange = Exchange::after(position, mv).captures();
-        let sound = exchange.iter().take_while(|capture| capture.worth >= 0);
-        let replies: Vec<String> = sound.map(ToString::to_string).collect();
+        let replies: Vec<String> =
+            Capture::played(&exchange).iter().map(ToString::to_string).collect();
         if !replies.is_empty() {
             remarks.push(format!("nets {} after {}", effects.outcome, replies.join(" ")));
         }

@@ -57,16 +57,12 @@ impl<'a> Exchange<'a> {
     /// The exchange for the piece that has just made the legal move `mv`.
     #[inline]
     pub fn after(position: &'a Position, mv: Move) -> Self {
-        let mut men = position.occupied() - mv.from.bitboard() - mv.to.bitboard();
-        if position.is_en_passant(mv) {
-            men -= Square::new(mv.to.file(), mv.from.rank()).bitboard();
-        }
         Self {
             position,
             square: mv.to,
             occupant: mv.promotion.unwrap_or_else(|| position.mover(mv)),
             turn: !position.turn(),
-            men,
+            men: position.occupied_during(mv) - mv.to.bitboard(),
             excused: BitBoard::EMPTY,
             captures_made: 0,
         }
@@ -200,6 +196,13 @@ impl<'a> Exchange<'a> {
     #[inline]
     fn occupied(&self) -> BitBoard {
         self.men | self.square.bitboard()
+    }
+}
+
+impl Capture {
+    /// Those of an exchange's `captures` that are made before a side does better to stop.
+    pub fn played(captures: &[Self]) -> &[Self] {
+        &captures[..captures.iter().take_while(|capture| capture.worth >= 0).count()]
     }
 }
 

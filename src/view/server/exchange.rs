@@ -8,7 +8,7 @@ use crate::field::exchange::{Capture, Edge, Exchange, ExchangeGraph, Link, Safet
 pub fn describe(position: &Position, square: Square) -> Value {
     let graph = ExchangeGraph::of(position);
     let captures = Exchange::on(position, square).map(Exchange::captures).unwrap_or_default();
-    let played = captures.iter().take_while(|capture| capture.worth >= 0).count();
+    let played = Capture::played(&captures).len();
     let step = |(index, capture): (usize, &Capture)| {
         json!({
             "text": capture.to_string(),

@@ -39,7 +39,7 @@ pub fn verdict(safety: Safety) -> Markup {
 pub fn turn(captures: &[Capture], at: Square) -> Option<Markup> {
     let index = captures.iter().position(|capture| capture.mv.from == at)?;
     let ink = force_ink(captures[index].color);
-    let is_played = captures[..=index].iter().all(|capture| capture.worth >= 0);
+    let is_played = index < Capture::played(captures).len();
     let (fill, figure) = if is_played { (ink, PAPER) } else { (PAPER, ink) };
     Some(html! {
         g transform={ "translate(" (BADGE_INSET) " " (BADGE_INSET) ")" } {
