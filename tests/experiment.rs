@@ -311,3 +311,48 @@ fn users_text_stays_text() {
     assert!(folder.csv("summary.csv").last().unwrap()["category"].starts_with("'@"));
     assert_eq!(folder.rows()[0]["id"], "=1+1,<script>");
 }
+
+#[test]
+fn an_ablation_compares_each_part_with_its_whole() {
+    let folder = Folder::new();
+    let printed = folder.run(SUITE, "--ablation --ordering=standard,tension").stdout;
+    assert!(printed.contains("Ablation") && !printed.contains("c5-no-"), "{printed}");
+    let group = folder.group(None, None);
+    let measures = |name: &str| {
+        group["orderings"].as_array().unwrap().iter().find(|it| it["ordering"] == name).unwrap()
+    };
+    let nodes = |name| measures(name)["cost"]["geometric_mean"]["nodes"].as_f64().unwrap();
+    let ratio = &measures("tension-no-policy")["against"]["tension"]["ratio"]["nodes"]["ratio"];
+    let expected = nodes("tension-no-policy") / nodes("tension");
+    assert!((ratio.as_f64().unwrap() - expected).abs() < 1e-9 && (expected - 1.0).abs() > 1e-3);
+    assert_eq!(folder.summary()["disagreements"], json!([]));
+    assert!(folder.text("report.html").contains("the whole policy"));
+
+    let printed = folder.run(&format!("{FORK} bm Nc7+; acd 3;"), "--ablation --restart").stdout;
+    assert!(printed.contains("c5-no-flips") && !printed.contains("forcing"), "{printed}");
+}
+
+#[test]
+fn a_bare_position_is_measured_at_a_given_depth_and_has_no_best_move() {
+    let folder = Folder::new();
+    assert!(folder.try_run(FORK, BRIEF).stderr.contains("the record has no answer"));
+    folder.run(FORK, "--ordering=standard,tension --depth=3 --quick");
+    let trial = &folder.rows()[0]["trials"][1];
+    assert_eq!(
+        (&trial["exact"]["move"], &trial["exact"]["solved"]),
+        (&json!("d5c7"), &json!(true))
+    );
+    assert_eq!((&trial["ranking"]["rank"], &trial["play"]), (&Value::Null, &json!([])));
+}
+
+#[test]
+fn tension_proves_the_dev_positions_in_fewer_nodes_than_standard() {
+    for (goal, most) in [(" dm ", 0.5), (" acd 3;", 0.85)] {
+        let dev = include_str!("../positions/dev.epd").lines().filter(|line| line.contains(goal));
+        let folder = Folder::new();
+        folder.run(&dev.collect::<Vec<_>>().join("\n"), &format!("{BRIEF} --quick"));
+        let against = folder.group(None, None)["orderings"][1]["against"].take();
+        let ratio = against["standard"]["ratio"]["nodes"]["ratio"].as_f64().unwrap();
+        assert!(ratio < most, "{goal}: {ratio}");
+    }
+}

@@ -70,3 +70,21 @@ fn data_of_version_1_opens_whole() {
     let material = weights(&fs::read_to_string(out).unwrap(), "Material");
     assert_eq!(material[..4], [100, 100, 300, 300]);
 }
+
+#[test]
+fn a_policy_is_learned_from_its_lessons_and_the_seed_decides_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let train = |course: &str, games: &str, file: &str| {
+        let report =
+            stdout(&["train", "policy", course, "--games", games, "--out", text(folder.path())]);
+        let line = report.lines().find(|line| line.starts_with(file)).unwrap();
+        let figures: Vec<f64> = line.split_whitespace().filter_map(|it| it.parse().ok()).collect();
+        assert!(figures[0] >= 40.0 && figures[2] < figures[1], "{report}");
+        fs::read(folder.path().join(file)).unwrap()
+    };
+    let play = train("play", "8", "play.bin");
+    assert_eq!(play.len(), include_bytes!("../src/ordering/tension/weights/play.bin").len());
+    assert_eq!(play, train("play", "8", "play.bin"));
+    train("depth", "16", "depth.bin");
+    train("mate", "48", "attack.bin");
+}

@@ -48,8 +48,35 @@ impl<'a> Checks<'a> {
     #[inline]
     pub fn among(&self, group: PieceMoves) -> impl Iterator<Item = Move> {
         let PieceMoves { piece, from, to } = group;
-        let to = to & (self.regular(piece, from) | self.irregular(piece));
+        let to = to & self.targets(piece, from);
         PieceMoves { piece, from, to }.into_iter().filter(move |&mv| self.gives_check(piece, mv))
+    }
+
+    /// The squares that take in every check by the piece on `from`, and a few other moves.
+    #[inline]
+    pub fn targets(&self, piece: Piece, from: Square) -> BitBoard {
+        self.regular(piece, from) | self.irregular(piece)
+    }
+
+    /// How many moves of `group` give check.
+    #[inline]
+    pub fn count_among(&self, group: PieceMoves) -> usize {
+        if group.to.is_disjoint(self.irregular(group.piece)) {
+            (group.to & self.regular(group.piece, group.from)).len() as usize
+        } else {
+            self.among(group).count()
+        }
+    }
+
+    /// For a move that gives check: 1 if it is the mover's, 2 if it is uncovered, and 3 for both.
+    /// Castling, en passant and promotion are not looked into.
+    #[inline]
+    pub fn manner(&self, piece: Piece, mv: Move) -> usize {
+        if self.screens.has(mv.from) {
+            2 + self.direct[piece as usize].has(mv.to) as usize
+        } else {
+            1
+        }
     }
 
     #[inline]

@@ -37,16 +37,17 @@ pub fn depth_parser() -> impl clap::builder::TypedValueParser<Value = u32> {
 }
 
 pub fn ordering_names() -> PossibleValuesParser {
-    Ordering::all().map(Ordering::name).chain(["all"]).map(PossibleValue::new).into()
+    let listed = Ordering::all().map(Ordering::name).chain(["all"]).map(PossibleValue::new);
+    listed.chain(Ordering::ablations().map(|it| PossibleValue::new(it.name()).hide(true))).into()
 }
 
 /// The orderings that `names` stand for, each once.
 pub fn named_orderings(names: &[String]) -> Vec<Ordering> {
     let mut orderings = Vec::new();
     for name in names {
-        let is_named = |it: &Ordering| name.parse().map_or(true, |named: Ordering| named == *it);
-        let new: Vec<_> =
-            Ordering::all().filter(is_named).filter(|it| !orderings.contains(it)).collect();
+        let mut new: Vec<_> =
+            name.parse().map_or_else(|_| Ordering::all().collect(), |one| vec![one]);
+        new.retain(|it| !orderings.contains(it));
         orderings.extend(new);
     }
     orderings

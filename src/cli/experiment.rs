@@ -27,6 +27,7 @@ const LINE_WIDTH: usize = 100;
 
 Examples:
   tension experiment --quick
+  tension experiment --ablation --split dev --out results/ablation
   tension experiment positions/dev.epd --ordering standard,tension --no-play --out results/dev")]
 #[expect(clippy::struct_excessive_bools, reason = "they are independent switches")]
 pub struct Experiment {
@@ -38,8 +39,12 @@ pub struct Experiment {
     out: Option<PathBuf>,
     /// The orderings to compare
     #[arg(long, value_name = "A,B", value_delimiter = ',', default_value = "all")]
+    #[arg(default_values_if("ablation", "true", ["standard", "c5", "tension"]))]
     #[arg(value_parser = ordering_names(), ignore_case = true)]
     ordering: Vec<String>,
+    /// Also run c5 and tension without each of their parts, in exact search only [default orderings: standard, c5, tension]
+    #[arg(long)]
+    ablation: bool,
     /// Run only one split: dev or held-out
     #[arg(long, value_name = "NAME")]
     split: Option<Split>,
@@ -112,7 +117,10 @@ impl Experiment {
         let mut plan = Plan::new(effort, named_orderings(&self.ordering), self.seed);
         (plan.split, plan.depth) = (self.split, self.depth);
         plan.exact_nodes = self.nodes.unwrap_or(plan.exact_nodes);
-        if self.no_play {
+        if self.ablation {
+            plan.add_ablations();
+        }
+        if self.no_play || self.ablation {
             plan.play.clear();
         }
         plan

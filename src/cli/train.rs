@@ -8,6 +8,7 @@ use clap::value_parser;
 
 use super::progress::progress_bar;
 use crate::files::write_whole;
+use crate::train::policy::{self, Course, Fitted, Losses};
 use crate::train::tuner::Tuner;
 use crate::train::{Recipe, Store, chances};
 
@@ -27,6 +28,7 @@ enum Step {
     Games(Games),
     Weights(Weights),
     Wdl(Wdl),
+    Policy(Policy),
 }
 
 /// Play the engine against itself, and keep labelled positions. A folder that is partly full is resumed
@@ -74,12 +76,32 @@ struct Wdl {
     folders: Vec<PathBuf>,
 }
 
+/// Fit the policies by which the tension ordering ranks moves
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  tension train policy mate --games 5000 --out src/ordering/tension/weights"
+)]
+struct Policy {
+    /// The kind of search
+    course: Course,
+    /// The folder for the files of weights
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Games of self-play to take positions from
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..))]
+    games: u32,
+    /// Decides the games
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u32,
+}
+
 impl Train {
     pub fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
         match self.step {
             Step::Games(step) => step.run(out),
             Step::Weights(step) => step.run(out),
             Step::Wdl(step) => step.run(out),
+            Step::Policy(step) => step.run(out),
         }
     }
 }
@@ -121,5 +143,30 @@ impl Wdl {
         let stores: Vec<_> = self.folders.iter().map(|folder| Store(folder)).collect();
         let chances::Fit { model, loss } = chances::fit(&stores)?;
         Ok(writeln!(out, "{model:?}\nLog loss: {loss:.4}")?)
+    }
+}
+
+impl Policy {
+    fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
+        std::fs::create_dir_all(&self.out)
+            .with_context(|| format!("cannot create the folder {}", self.out.display()))?;
+        let bar = progress_bar(self.games.into());
+        let fitted =
+            policy::train(self.course, self.games.into(), self.seed, |games| bar.inc(games))?;
+        drop(bar);
+        for Fitted { role, policy, .. } in &fitted {
+            let path = self.out.join(role.file_name());
+            write_whole(&path, |file| file.write_all(&policy.to_bytes()))
+                .with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        writeln!(out, "file          lessons  loss: blank  training  kept back")?;
+        for Fitted { role, lessons, losses: Losses { blank, training, kept_back }, .. } in fitted {
+            let name = role.file_name();
+            writeln!(
+                out,
+                "{name:<11} {lessons:>9} {blank:>12.3} {training:>9.3} {kept_back:>10.3}"
+            )?;
+        }
+        Ok(writeln!(out, "Wrote to {}", self.out.display())?)
     }
 }

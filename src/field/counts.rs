@@ -42,6 +42,12 @@ impl Counts {
         BitBoard(self.0[1..].iter().fold(0, |union, plane| union | plane))
     }
 
+    #[inline]
+    pub fn capped(&self) -> CappedCounts {
+        let beyond = self.0[2..].iter().fold(0, |union, plane| union | plane);
+        CappedCounts([self.0[0], self.0[1]].map(|plane| BitBoard(plane | beyond)))
+    }
+
     /// The squares where this count is greater than the other: those on which `other - self` borrows.
     #[inline]
     pub fn exceeds(&self, other: &Self) -> BitBoard {
@@ -49,5 +55,33 @@ impl Counts {
         BitBoard(
             planes.fold(0, |borrow, (ours, theirs)| (ours & !theirs) | (borrow & !(ours ^ theirs))),
         )
+    }
+}
+
+/// Counts that stop at three, and are cheaper to read.
+#[derive(Clone, Copy)]
+pub struct CappedCounts([BitBoard; 2]);
+
+impl CappedCounts {
+    #[inline]
+    pub fn at(self, square: Square) -> usize {
+        self.0[0].has(square) as usize + 2 * self.0[1].has(square) as usize
+    }
+
+    #[inline]
+    pub fn any(self) -> BitBoard {
+        self.0[0] | self.0[1]
+    }
+
+    /// The squares with two or more.
+    #[inline]
+    pub fn several(self) -> BitBoard {
+        self.0[1]
+    }
+
+    /// The squares with three or more.
+    #[inline]
+    pub fn many(self) -> BitBoard {
+        self.0[0] & self.0[1]
     }
 }

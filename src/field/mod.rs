@@ -11,7 +11,7 @@ mod report;
 #[cfg(test)]
 mod tests;
 
-pub use counts::Counts;
+pub use counts::{CappedCounts, Counts};
 pub use fast::{Field, LazyField};
 pub use rays::Rays;
 pub use report::{FieldReport, Origin, SquareReport, State};

@@ -27,6 +27,11 @@ impl Step {
     }
 
     #[inline]
+    pub fn target(self) -> Square {
+        Square::index(self.index() % Square::NUM)
+    }
+
+    #[inline]
     fn index(self) -> usize {
         self.0 as usize
     }

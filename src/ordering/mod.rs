@@ -2,6 +2,7 @@
 //!
 //! An ordering is a file with a [`Picker`] in it, and a line in [`ORDERINGS`].
 
+mod ablations;
 mod c5;
 mod c5_hash;
 mod exchange;
@@ -15,7 +16,7 @@ mod random;
 mod ranking;
 mod scored;
 mod standard;
-mod tension;
+pub mod tension;
 #[cfg(test)]
 mod tests;
 mod unordered;
@@ -29,6 +30,8 @@ pub use node::{Aim, MAX_PLY, Node};
 pub use ranking::{RankedMove, Ranker, explain};
 pub use scored::{ScoredMoves, capture_score};
 
+use ablations::ABLATIONS;
+
 use crate::chess::Move;
 use crate::work::{Halt, Meter};
 
@@ -40,7 +43,7 @@ static ORDERINGS: &[Registration] = &[
     register::<c5::LazyC5>("c5", "the C5 key and nothing else"),
     register::<c5_hash::C5Hash>("c5-hash", "the hash move, then the C5 key"),
     register::<exchange::ByExchange>("exchange", "the hash move, then the exchange graph"),
-    register::<tension::Tension>("tension", "standard, with the field and the C5 key"),
+    register::<tension::Tension>("tension", "the hash move, then a policy on the field"),
 ];
 
 /// Hands out the moves of one node, best first.
@@ -94,16 +97,30 @@ impl Ordering {
         (0..ORDERINGS.len()).map(Self)
     }
 
+    /// The orderings with a part left out. They parse from their names too.
+    pub(crate) fn ablations() -> impl Iterator<Item = Self> {
+        (0..ABLATIONS.len()).map(|index| Self(ORDERINGS.len() + index))
+    }
+
+    /// The ordering that this one leaves a part out of, if it does.
+    pub(crate) fn whole(self) -> Option<Self> {
+        self.name().split_once(ablations::SEPARATOR)?.0.parse().ok()
+    }
+
+    fn registration(self) -> &'static Registration {
+        ORDERINGS.get(self.0).unwrap_or_else(|| &ABLATIONS[self.0 - ORDERINGS.len()])
+    }
+
     pub(crate) fn name(self) -> &'static str {
-        ORDERINGS[self.0].name
+        self.registration().name
     }
 
     pub(crate) fn summary(self) -> &'static str {
-        ORDERINGS[self.0].summary
+        self.registration().summary
     }
 
     pub(crate) fn picker(self) -> Box<dyn Picker> {
-        (ORDERINGS[self.0].new_picker)()
+        (self.registration().new_picker)()
     }
 
     /// For constants, where an unknown name fails to compile.
@@ -134,7 +151,9 @@ impl FromStr for Ordering {
     type Err = UnknownOrdering;
 
     fn from_str(name: &str) -> Result<Self, UnknownOrdering> {
-        let found = Self::all().find(|ordering| ordering.name().eq_ignore_ascii_case(name.trim()));
+        let found = Self::all()
+            .chain(Self::ablations())
+            .find(|ordering| ordering.name().eq_ignore_ascii_case(name.trim()));
         found.ok_or_else(|| UnknownOrdering(name.into()))
     }
 }

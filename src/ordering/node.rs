@@ -10,8 +10,18 @@ pub const MAX_PLY: usize = 128;
 /// What the side to move is trying to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aim {
-    /// Reach the best value.
+    /// Reach the best value, in play.
     Value,
+    /// Win material, in exact search. The pawns are counted from the balance in hand, and may be
+    /// negative or out of reach.
+    Material {
+        /// What would make a move the best so far.
+        needed: i32,
+        /// What would cut the search off.
+        enough: i32,
+        /// The deeper passes still to come, in which a move that works now will be the hash move.
+        passes_left: i32,
+    },
     /// Force mate, with more moves to come after this one.
     Mate,
     /// Mate with this move. The node's only moves are its checks.
@@ -50,6 +60,16 @@ impl<'a> Node<'a> {
             is_pv: true,
             hash_move: None,
             recent: [None; 2],
+        }
+    }
+
+    /// The plies that will be left here in the search's last pass, as far as that is known.
+    #[inline]
+    pub fn final_depth(&self) -> i32 {
+        if let Aim::Material { passes_left, .. } = self.aim {
+            self.depth + passes_left
+        } else {
+            self.depth
         }
     }
 

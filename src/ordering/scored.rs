@@ -6,6 +6,7 @@ use crate::chess::{MAX_MOVES, Move, Piece, Position, piece_name};
 
 const INDEX_BITS: u32 = MAX_MOVES.ilog2() + 1;
 const INDEX_MASK: i32 = (1 << INDEX_BITS) - 1;
+const TAKEN: i32 = i32::MIN;
 
 /// Moves with scores of up to [`Self::SCORE_LIMIT`] either way. Ties keep the order of insertion.
 #[derive(Default)]
@@ -35,14 +36,20 @@ impl ScoredMoves {
 
     /// Adds a bonus to each score, before any move is taken.
     #[inline]
-    pub fn try_adjust<E>(
-        &mut self,
-        mut bonus: impl FnMut(Piece, Move) -> Result<i32, E>,
-    ) -> Result<(), E> {
+    pub fn adjust(&mut self, mut bonus: impl FnMut(Piece, Move) -> i32) {
         for (key, &(piece, mv)) in self.keys.iter_mut().zip(&self.moves) {
-            *key += bonus(piece, mv)? << INDEX_BITS;
+            *key += bonus(piece, mv) << INDEX_BITS;
         }
-        Ok(())
+    }
+
+    /// Drops the moves that are left and `is_unwanted`.
+    #[inline]
+    pub fn discard(&mut self, is_unwanted: impl Fn(Move) -> bool) {
+        for (key, &(_, mv)) in self.keys.iter_mut().zip(&self.moves) {
+            if *key != TAKEN && is_unwanted(mv) {
+                (*key, self.taken) = (TAKEN, self.taken + 1);
+            }
+        }
     }
 
     #[inline]
@@ -50,9 +57,9 @@ impl ScoredMoves {
         if self.taken == self.moves.len() {
             return None;
         }
-        let best = self.keys.iter().fold(i32::MIN, |best, &key| best.max(key));
+        let best = self.keys.iter().fold(TAKEN, |best, &key| best.max(key));
         let index = (INDEX_MASK - (best & INDEX_MASK)) as usize;
-        self.keys[index] = i32::MIN;
+        self.keys[index] = TAKEN;
         self.taken += 1;
         Some(self.moves[index].1)
     }

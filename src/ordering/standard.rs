@@ -29,19 +29,14 @@ pub const SAFE_CHECK: i32 = 9_000;
 pub type Standard = Staged<SafeChecks>;
 
 /// Knowledge that an ordering adds to the history scores.
-pub trait Refinement: Default + Send {
-    /// Adjusts the history scores of the quiet moves.
-    fn quiets(
-        &mut self,
-        node: &Node,
-        moves: &mut ScoredMoves,
-        meter: &mut Meter,
-    ) -> Result<(), Halt>;
-
-    /// Adjusts the scores of all the attacker's moves in a mate proof.
-    fn attacks(&mut self, _: &Node, _: &mut ScoredMoves, _: &mut Meter) -> Result<(), Halt> {
-        Ok(())
+pub trait Refinement: Send {
+    /// One of the node's moves, to be tried straight after the hash move.
+    fn shortcut(&self, _: &Node, _: &[PieceMoves], _: &mut Meter) -> Result<Option<Move>, Halt> {
+        Ok(None)
     }
+
+    /// Adjusts the history scores of the quiet moves.
+    fn quiets(&self, node: &Node, moves: &mut ScoredMoves);
 
     /// The adjustments to a quiet move that was just ranked, in words.
     fn remarks(&self, node: &Node, mv: Move) -> Vec<String>;
@@ -51,17 +46,17 @@ pub trait Refinement: Default + Send {
 pub struct SafeChecks;
 
 impl Refinement for SafeChecks {
-    fn quiets(&mut self, node: &Node, moves: &mut ScoredMoves, _: &mut Meter) -> Result<(), Halt> {
+    fn quiets(&self, node: &Node, moves: &mut ScoredMoves) {
         let checks = Checks::new(node.position);
-        moves.try_adjust(|piece, mv| {
+        moves.adjust(|piece, mv| {
             let is_safe_check = checks.gives_check(piece, mv) && is_winning(node.position, mv);
-            Ok(if is_safe_check { SAFE_CHECK } else { 0 })
-        })
+            if is_safe_check { SAFE_CHECK } else { 0 }
+        });
     }
 
     fn remarks(&self, node: &Node, mv: Move) -> Vec<String> {
         let is_safe_check = node.position.after(mv).in_check() && is_winning(node.position, mv);
-        is_safe_check.then(|| format!("safe check ({SAFE_CHECK:+})")).into_iter().collect()
+        is_safe_check.then(|| "safe check".into()).into_iter().collect()
     }
 }
 
@@ -81,8 +76,8 @@ pub struct Staged<R> {
     stage: Stage,
     groups: ArrayVec<PieceMoves, MAX_GROUPS>,
     scored: ScoredMoves,
-    /// The hash move and refutations that were given ahead of their lists.
-    given: ArrayVec<Move, 4>,
+    /// The hash move, shortcut and refutations that were given ahead of their lists.
+    given: ArrayVec<Move, 5>,
     losing: MoveList,
     refinement: R,
 }
@@ -124,12 +119,12 @@ impl<R: Refinement> Picker for Staged<R> {
                 Stage::HashMove => (self.give_early(node.playable_hash_move()), Stage::Generate),
                 Stage::Generate if matches!(node.aim, Aim::Mate | Aim::MateNow) => {
                     self.score_attacks(node, history);
-                    self.refinement.attacks(node, &mut self.scored, meter)?;
                     (None, Stage::Scored)
                 }
                 Stage::Generate => {
                     self.score_captures(node.position, history);
-                    (None, Stage::WinningCaptures)
+                    let shortcut = self.refinement.shortcut(node, &self.groups, meter)?;
+                    (self.give_early(shortcut), Stage::WinningCaptures)
                 }
                 Stage::WinningCaptures => match self.next_winning_capture(node.position) {
                     None => (None, Stage::Refutation(0)),
@@ -141,7 +136,7 @@ impl<R: Refinement> Picker for Staged<R> {
                         (self.give_early(playable), Stage::Refutation(index + 1))
                     } else {
                         self.score_quiets(node, history);
-                        self.refinement.quiets(node, &mut self.scored, meter)?;
+                        self.refinement.quiets(node, &mut self.scored);
                         (None, Stage::Scored)
                     }
                 }
@@ -163,6 +158,11 @@ impl<R: Refinement> Picker for Staged<R> {
 }
 
 impl<R> Staged<R> {
+    pub fn new(refinement: R) -> Self {
+        let Staged { stage, groups, scored, given, losing, refinement: () } = Staged::default();
+        Self { stage, groups, scored, given, losing, refinement }
+    }
+
     fn give_early(&mut self, mv: Option<Move>) -> Option<Move> {
         let fresh = mv.filter(|mv| !self.given.contains(mv));
         self.given.extend(fresh);
@@ -184,7 +184,7 @@ impl<R> Staged<R> {
         }
     }
 
-    /// Scores the captures and promotions, and keeps the quiet moves in `groups` for later.
+    /// Scores the captures and promotions, and keeps all the moves in `groups` for later.
     fn score_captures(&mut self, position: &Position, history: &History) {
         position.generate(|group| {
             let noisy = group.to & position.noisy_targets(group.piece);
@@ -193,14 +193,14 @@ impl<R> Staged<R> {
                     + history.capture_score(position, group.piece, mv);
                 self.scored.push(group.piece, mv, score);
             }
-            self.groups.push(PieceMoves { to: group.to - noisy, ..group });
+            self.groups.push(group);
         });
     }
 
     fn score_quiets(&mut self, node: &Node, history: &History) {
         self.scored.clear();
         for &PieceMoves { piece, from, to: targets } in &self.groups {
-            for to in targets {
+            for to in targets - node.position.noisy_targets(piece) {
                 let mv = Move { from, to, promotion: None };
                 self.scored.push(piece, mv, history.quiet_score(node, piece, mv));
             }
@@ -229,6 +229,7 @@ fn is_legal_quiet(position: &Position, mv: Move) -> bool {
     position.is_legal(mv) && position.is_quiet(mv)
 }
 
-fn is_winning(position: &Position, mv: Move) -> bool {
+/// Whether a move loses nothing by static exchange, and is no underpromotion.
+pub fn is_winning(position: &Position, mv: Move) -> bool {
     mv.promotion.is_none_or(|piece| piece == Piece::Queen) && position.exchange_reaches(mv, 0)
 }

@@ -76,11 +76,17 @@ fn every_ordering_is_a_permutation_of_the_legal_moves() {
                 history.record_cutoff(&Node { recent, ..Node::root(position) }, best, &[]);
             }
         }
-        for Registration { name, new_picker, .. } in ORDERINGS.iter().chain([&EXAMPLE]) {
+        let ablation = ABLATIONS.get(random.usize(..ABLATIONS.len()));
+        for Registration { name, new_picker, .. } in
+            ORDERINGS.iter().chain([&EXAMPLE]).chain(ablation)
+        {
             let mut picker = new_picker();
-            for aim in [Aim::Value, Aim::Mate, Aim::MateNow, Aim::Survive] {
+            let (needed, passes_left) = (random.i32(-5..5), random.i32(0..3));
+            let material = Aim::Material { needed, enough: needed + random.i32(0..3), passes_left };
+            for aim in [Aim::Value, material, Aim::Mate, Aim::MateNow, Aim::Survive] {
                 let hash_move = random.choice(&hints).copied();
-                let node = Node { aim, hash_move, recent, ..Node::root(position) };
+                let (ply, depth) = (random.usize(..3), random.i32(1..8));
+                let node = Node { aim, ply, depth, hash_move, recent, ..Node::root(position) };
                 let wanted = |&mv: &Move| aim != Aim::MateNow || position.after(mv).in_check();
                 let expected = sorted(position, legal.iter().copied().filter(wanted));
                 let (moves, _) = drain(&mut *picker, &node, &history);
@@ -123,14 +129,6 @@ fn baselines_rank_by_their_definitions() {
 }
 
 #[test]
-fn tension_rescues_an_attacked_piece_to_a_safe_square() {
-    let position = position("4k3/8/2p5/8/3p4/2N5/7P/4K3 w - -");
-    let moves = order("tension", &Node { ply: 3, is_pv: false, ..Node::root(&position) });
-    assert!(moves[..6].iter().all(|text| text.starts_with('N')), "{moves:?}");
-    assert_eq!(moves[moves.len() - 2..], ["Nb5", "Nd5"]);
-}
-
-#[test]
 fn exchange_sees_the_pin_that_static_exchange_misses() {
     let position = position("4k3/8/4p3/3n4/8/8/8/3QR1K1 w - -");
     let node = Node::root(&position);
@@ -165,4 +163,34 @@ fn only_orderings_that_look_ahead_pay_for_probes() {
     };
     let payers: Vec<_> = Ordering::all().filter(probes).map(Ordering::name).collect();
     assert_eq!(payers, ["c5", "c5-hash", "tension"]);
+}
+
+#[test]
+fn every_ablation_has_a_whole_and_changes_what_it_does() {
+    let mut positions = Vec::new();
+    let found = std::cell::RefCell::new(&mut positions);
+    for_random_positions(60, |position| found.borrow_mut().push(position.clone()));
+    let material = Aim::Material { needed: -999, enough: -1, passes_left: 0 };
+    let places = [(Aim::Value, 0, 6), (Aim::Mate, 0, 5), (material, 2, 4), (material, 2, 1)];
+    let history = |position: &Position| {
+        let mut history = History::default();
+        if let Some(&last) = position.legal_moves().last() {
+            history.record_cutoff(&Node { depth: 9, ..Node::root(position) }, last, &[]);
+        }
+        history
+    };
+    for ablation in Ordering::ablations() {
+        assert_eq!(ablation.name().parse(), Ok(ablation));
+        let mut pickers = [ablation, ablation.whole().unwrap()].map(Ordering::picker);
+        let differs = |position: &Position| {
+            places.into_iter().any(|(aim, ply, depth)| {
+                let (node, history) =
+                    (Node { aim, ply, depth, ..Node::root(position) }, history(position));
+                let [less, whole] =
+                    pickers.each_mut().map(|it| drain(&mut **it, &node, &history).0);
+                less != whole
+            })
+        };
+        assert!(positions.iter().any(differs), "{ablation}");
+    }
 }

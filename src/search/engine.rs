@@ -64,6 +64,16 @@ impl Engine {
         Ok(engine)
     }
 
+    /// The engine with an ordering that has no name.
+    #[cfg(feature = "train")]
+    pub(crate) fn with_pickers(
+        mut self,
+        new_picker: impl Fn() -> Box<dyn crate::ordering::Picker>,
+    ) -> Self {
+        self.memories.fill_with(|| Memory::new(&new_picker));
+        self
+    }
+
     pub(crate) fn settings(&self) -> &Settings {
         &self.settings
     }
@@ -82,7 +92,7 @@ impl Engine {
         }
         if rethreaded || ordering != self.settings.ordering {
             self.memories.clear();
-            self.memories.resize_with(threads, || Memory::new(ordering));
+            self.memories.resize_with(threads, || Memory::new(|| ordering.picker()));
         }
         let has_new_tables = settings.syzygy_path != self.settings.syzygy_path;
         if has_new_tables {

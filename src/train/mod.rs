@@ -1,8 +1,9 @@
 //! Making the evaluation: `self_play` writes labelled positions into a `store`, and `tuner` fits the
-//! weights to them, and `chances` fits what a score means.
+//! weights to them, and `chances` fits what a score means. `policy` fits the move ordering.
 
 pub mod chances;
 mod example;
+pub mod policy;
 mod sample;
 mod self_play;
 mod store;

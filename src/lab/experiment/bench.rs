@@ -115,7 +115,8 @@ impl<'a> Bench<'a> {
     fn play(&mut self, case: &Case, ordering: Ordering) -> Result<Vec<PlayRun>, SolveError> {
         let given = self.plan.play.iter().filter(|budget| budget.sample.holds(case.draw));
         let budgets = given.map(|budget| budget.nodes);
-        let Some(largest) = budgets.clone().max() else { return Ok(Vec::new()) };
+        let largest = budgets.clone().max().filter(|_| case.record.has_answer());
+        let Some(largest) = largest else { return Ok(Vec::new()) };
         let mut runs = Vec::new();
         for selective in [true, false] {
             self.engine.configure(Settings { ordering, selective, ..Settings::default() })?;

@@ -55,8 +55,11 @@ impl Selection {
 
 /// An id that starts with `place` was made up by the reader.
 fn admit(record: Record, place: &str, plan: &Plan) -> Result<Case, String> {
-    require_answer(&record)?;
     let goal = exact::goal(&record, plan.depth)?;
+    // Without an answer there is still the cost of an exact value to measure.
+    if record.has_answer() || goal.is_none() || !record.position.has_legal_move() {
+        require_answer(&record)?;
+    }
     let comment = |index: usize| record.comments[index].as_deref().unwrap_or_default().trim();
     let category = Some(comment(Record::CATEGORY)).filter(|name| !name.is_empty());
     let split = comment(Record::SPLIT).parse().unwrap_or_else(|_| {

@@ -48,7 +48,7 @@ pub struct Measures {
     /// By search, then by node budget.
     pub solved: BTreeMap<Search, BTreeMap<u64, Tally>>,
     pub cost: Option<Cost>,
-    /// By baseline.
+    /// By baseline. An ordering that lacks a part has the whole one among its baselines.
     pub against: BTreeMap<Ordering, Comparison>,
     pub regret: Regret,
     /// The share of contested positions where its first move lands on a hotspot and is not best.
@@ -126,7 +126,12 @@ impl Measures {
             ordering,
             solved: solved(&trials, &runs, plan),
             cost: Cost::new(&runs),
-            against: plan.baselines().into_iter().filter_map(compare).collect(),
+            against: plan
+                .baselines()
+                .into_iter()
+                .chain(ordering.whole())
+                .filter_map(compare)
+                .collect(),
             regret: Regret::new(&trials),
             false_hotspot_rate: share(contested.iter().map(|row| row.trials[index].ranking.lured)),
             pruning: Pruning::new(&trials),

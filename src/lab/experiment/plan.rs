@@ -79,6 +79,14 @@ impl Plan {
         if usual.is_empty() { self.orderings.iter().copied().take(1).collect() } else { usual }
     }
 
+    /// Adds each of the orderings again without each of its parts.
+    pub fn add_ablations(&mut self) {
+        let is_planned = |ordering| self.orderings.contains(&ordering);
+        let is_wanted = |&it: &Ordering| it.whole().is_some_and(is_planned) && !is_planned(it);
+        let ablations: Vec<_> = Ordering::ablations().filter(is_wanted).collect();
+        self.orderings.extend(ablations);
+    }
+
     /// The budgets at which exact results are counted, ending with the one they ran under.
     pub fn exact_budgets(&self) -> impl Iterator<Item = u64> {
         BUDGETS.into_iter().filter(|&nodes| nodes < self.exact_nodes).chain([self.exact_nodes])

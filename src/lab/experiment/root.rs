@@ -41,7 +41,7 @@ impl<'a> Root<'a> {
                 goal.and_then(|goal| referee.best_moves(position, goal, budget(Some(nodes))));
             best = found.map(|(_, moves)| moves).unwrap_or_default();
         }
-        best.retain(|&mv| record.accepts(mv));
+        best.retain(|&mv| record.has_answer() && record.accepts(mv));
         Self {
             position,
             goal: *goal,

@@ -8,6 +8,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::Group;
 use super::plain::{Impact, StaticVector, text_order};
 use super::replies::{self, Suspects};
 use super::standing::Standing;
@@ -34,6 +35,8 @@ pub struct LazyC5 {
     leader: Option<StaticVector>,
     racing: bool,
     last_worst_reply: Option<Move>,
+    /// Coordinates that count as zero.
+    ablated: Option<Group>,
 }
 
 impl Default for LazyC5 {
@@ -47,6 +50,7 @@ impl Default for LazyC5 {
             leader: None,
             racing: true,
             last_worst_reply: None,
+            ablated: None,
         }
     }
 }
@@ -66,6 +70,10 @@ impl Picker for LazyC5 {
 }
 
 impl LazyC5 {
+    pub fn without(group: Group) -> Self {
+        Self { ablated: Some(group), ..Self::default() }
+    }
+
     /// Prepares for a new node, at which `left_out` is not to be ranked.
     pub fn reset_without(&mut self, left_out: Option<Move>) {
         self.candidates.clear();
@@ -148,7 +156,7 @@ impl LazyC5 {
         };
         for index in std::iter::successors(Some(top), next_equal).map(Standing::index) {
             let mv = self.candidates[index].mv;
-            let impact = Impact::new(node.position, node.field.get(), mv);
+            let impact = Impact::new(node.position, node.field.get(), mv).without(self.ablated);
             self.tied.push((impact, Reverse(text_order(node.position, mv)), index));
         }
         self.tied.sort_unstable();
@@ -164,11 +172,20 @@ impl LazyC5 {
         let candidate = &mut self.candidates[index];
         let (next, suspects) = match &candidate.examined {
             Some((next, suspects)) => (next, *suspects),
-            None => return candidate.weigh_material(index, position, meter),
+            None => return candidate.weigh_material(index, position, self.ablated, meter),
         };
-        let worst = replies::worst(next, suspects, self.leader, self.last_worst_reply, meter)?;
+        let worst = replies::worst(
+            next,
+            (suspects, self.ablated),
+            self.leader,
+            self.last_worst_reply,
+            meter,
+        )?;
         self.last_worst_reply = worst.map(|(_, reply)| reply);
-        let vector = worst.map_or_else(|| StaticVector::new(next, position.turn()), |(v, _)| v);
+        let vector = worst.map_or_else(
+            || StaticVector::new(next, position.turn()).without(self.ablated),
+            |(v, _)| v,
+        );
         if Some(vector) < self.leader {
             return Ok(Standing::open(index, vector));
         }
@@ -182,10 +199,15 @@ impl Candidate {
         &mut self,
         index: usize,
         position: &Position,
+        ablated: Option<Group>,
         meter: &mut Meter,
     ) -> Result<Standing, Halt> {
         meter.probe()?;
         let (mover, next) = (position.turn(), position.after(self.mv));
+        if ablated == Some(Group::ReplyMaterial) {
+            self.examined = Some((next, Suspects::All));
+            return Ok(Standing::at_most(index, 0, 0));
+        }
         let Some(gain) = replies::greatest_gain(&next, meter)? else {
             return Ok(Standing::settled(index, StaticVector::new(&next, mover)));
         };
@@ -196,6 +218,9 @@ impl Candidate {
             (material.max(0), Suspects::All)
         };
         self.examined = Some((next, suspects));
+        if ablated == Some(Group::ReplyField) && suspects != Suspects::All {
+            return Ok(Standing::settled(index, StaticVector { material, ..<_>::default() }));
+        }
         Ok(Standing::at_most(index, 0, most))
     }
 }

@@ -4,11 +4,14 @@
 //! to the search from as few of them as it can.
 
 mod coordinates;
+mod groups;
 mod lazy;
 mod plain;
 mod replies;
 mod standing;
 
 pub use coordinates::COORDINATES;
+pub use groups::Group;
 pub use lazy::LazyC5;
 pub use plain::C5Key;
+pub use replies::any_mates;

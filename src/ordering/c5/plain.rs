@@ -42,15 +42,15 @@ impl StaticVector {
 /// Coordinates 6 to 14: what the move itself does, before any reply.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Impact {
-    mate: bool,
-    captured: i16,
-    entry: bool,
-    release: i16,
-    surplus: i16,
-    enemy_flips: i16,
-    resolved: i16,
-    replies_eliminated: i16,
-    flips: i16,
+    pub mate: bool,
+    pub captured: i16,
+    pub entry: bool,
+    pub release: i16,
+    pub surplus: i16,
+    pub enemy_flips: i16,
+    pub resolved: i16,
+    pub replies_eliminated: i16,
+    pub flips: i16,
 }
 
 impl Impact {

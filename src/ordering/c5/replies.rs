@@ -2,6 +2,7 @@
 
 use cozy_chess::{PieceMoves, get_bishop_rays, get_rook_rays};
 
+use super::Group;
 use super::plain::StaticVector;
 use crate::chess::{Checks, Color, Move, Piece, Position, Rank, attacks, forward};
 use crate::work::{Halt, Meter};
@@ -69,7 +70,7 @@ pub enum Suspects {
 /// `likely` is tried first: the reply that was worst for one move is often bad for the next.
 pub fn worst(
     next: &Position,
-    suspects: Suspects,
+    (suspects, ablated): (Suspects, Option<Group>),
     floor: Option<StaticVector>,
     likely: Option<Move>,
     meter: &mut Meter,
@@ -89,7 +90,8 @@ pub fn worst(
         let vector = match suspects {
             Suspects::Gaining(_) => StaticVector::in_play(&next.after(reply), mover),
             Suspects::All => StaticVector::new(&next.after(reply), mover),
-        };
+        }
+        .without(ablated);
         if worst.is_none_or(|(least, _)| vector < least) {
             worst = Some((vector, reply));
         }

@@ -12,6 +12,8 @@ mod observer;
 mod root;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "train")]
+mod trial;
 mod walk;
 
 use std::io::{self, Write};
@@ -56,7 +58,7 @@ pub struct Prover {
 impl Prover {
     /// A prover that runs on the caller's thread.
     pub fn new(ordering: Ordering) -> Self {
-        Self { hints: Hints::new(), memories: vec![Memory::new(ordering)], pool: None }
+        Self { hints: Hints::new(), memories: vec![Memory::new(|| ordering.picker())], pool: None }
     }
 
     /// A prover that shares out the root moves among `threads`.
@@ -64,7 +66,7 @@ impl Prover {
         let mut prover = Self::new(ordering);
         if threads > 1 {
             prover.pool = Some(thread_pool(threads)?);
-            prover.memories.resize_with(threads, || Memory::new(ordering));
+            prover.memories.resize_with(threads, || Memory::new(|| ordering.picker()));
         }
         Ok(prover)
     }
@@ -152,7 +154,7 @@ impl Prover {
         self.hints.clear();
         let (hints, budget) = (&self.hints, Arc::new(budget));
         let walk = |memory| Walk::new(memory, hints, Meter::new(budget.clone()));
-        let walks = self.memories.iter_mut().map(walk).collect();
+        let walks = self.memories.iter_mut().map(Memory::cleared).map(walk).collect();
         Team { walks, hints, budget, pool: self.pool.as_ref() }
     }
 }

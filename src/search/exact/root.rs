@@ -43,20 +43,19 @@ impl Team<'_> {
         goal: Goal,
         observer: &mut impl Observer,
     ) -> Result<Best, Halt> {
-        for shallower in earlier_passes(goal)? {
-            self.pass(position, shallower, &mut ())?;
+        for frame in earlier_passes(position, goal)? {
+            self.pass(position, frame, &mut ())?;
         }
-        self.pass(position, goal, observer)
+        self.pass(position, Frame::root(position, goal), observer)
     }
 
     /// The exact score of one root move.
     pub fn score_of(&mut self, position: &Position, goal: Goal, mv: Move) -> Result<Score, Halt> {
-        let mut pass =
-            |goal| self.walks[0].play(position, mv, &Frame::root(position, goal), &mut ());
-        for shallower in earlier_passes(goal)? {
-            pass(shallower)?;
+        let mut pass = |frame| self.walks[0].play(position, mv, &frame, &mut ());
+        for frame in earlier_passes(position, goal)? {
+            pass(frame)?;
         }
-        pass(goal)
+        pass(Frame::root(position, goal))
     }
 
     /// Whether a root move is worth at least `score`.
@@ -75,11 +74,10 @@ impl Team<'_> {
     fn pass(
         &mut self,
         position: &Position,
-        goal: Goal,
+        mut frame: Frame,
         observer: &mut impl Observer,
     ) -> Result<Best, Halt> {
-        let mut frame = Frame::root(position, goal);
-        let node = self.walks[0].open(position, &frame);
+        let mut node = self.walks[0].open(position, &frame);
         let mut best = Best { score: frame.alpha, mv: None };
         while best.score < frame.beta
             && let Some(mv) = self.walks[0].next_move(&node)?
@@ -97,10 +95,11 @@ impl Team<'_> {
                 search_root_move(&mut self.walks[0], position, mv, &frame, observer)?,
             );
             (frame.alpha, frame.is_pv) = (best.score, false);
+            node.aim = frame.aim();
         }
         match best.mv {
             Some(mv) => self.hints.put(position, mv),
-            None => best.score = goal.score_without_moves(0, position.in_check()),
+            None => best.score = frame.goal.score_without_moves(0, position.in_check()),
         }
         Ok(best)
     }
@@ -171,9 +170,13 @@ impl<'a> Share<'a> {
     }
 }
 
-fn earlier_passes(goal: Goal) -> Result<impl Iterator<Item = Goal>, Halt> {
+fn earlier_passes(position: &Position, goal: Goal) -> Result<impl Iterator<Item = Frame>, Halt> {
     let last = if let Goal::Depth(plies) = goal { plies } else { 1 };
-    goal.is_valid().then(|| (1..last).map(Goal::Depth)).ok_or(Halt)
+    let frame = move |plies| Frame {
+        passes_left: (last - plies) as i32,
+        ..Frame::root(position, Goal::Depth(plies))
+    };
+    goal.is_valid().then(|| (1..last).map(frame)).ok_or(Halt)
 }
 
 fn search_root_move(

@@ -8,7 +8,7 @@ use super::hints::Hints;
 use super::observer::{Exit, Observer};
 use crate::chess::{MAX_MOVES, Move, Piece, Position};
 use crate::field::LazyField;
-use crate::ordering::{Aim, History, Node, Ordering, Picker, Step};
+use crate::ordering::{Aim, History, Node, Picker, Step};
 use crate::work::{Halt, Meter, Work};
 
 /// The most moves that a cutoff holds against in the history.
@@ -22,9 +22,14 @@ pub struct Memory {
 }
 
 impl Memory {
-    pub fn new(ordering: Ordering) -> Self {
-        let pickers = (0..Goal::MAX_DEPTH).map(|_| ordering.picker()).collect();
+    pub fn new(new_picker: impl Fn() -> Box<dyn Picker>) -> Self {
+        let pickers = (0..Goal::MAX_DEPTH).map(|_| new_picker()).collect();
         Self { pickers, history: Box::default() }
+    }
+
+    pub fn cleared(&mut self) -> &mut Self {
+        self.history.clear();
+        self
     }
 }
 
@@ -36,16 +41,27 @@ pub struct Frame {
     pub beta: Score,
     /// Whether only first moves lead here.
     pub is_pv: bool,
-    ply: usize,
+    pub ply: usize,
+    /// The deeper passes still to come.
+    pub passes_left: i32,
     /// The lead of the side to move, in pawns.
-    material: Score,
-    recent: [Option<Step>; 2],
+    pub material: Score,
+    pub recent: [Option<Step>; 2],
 }
 
 impl Frame {
     pub fn root(position: &Position, goal: Goal) -> Self {
         let (beta, material) = (goal.ceiling(), position.material(position.turn()));
-        Self { goal, alpha: -beta, beta, is_pv: true, ply: 0, material, recent: [None; 2] }
+        Self {
+            goal,
+            alpha: -beta,
+            beta,
+            is_pv: true,
+            ply: 0,
+            passes_left: 0,
+            material,
+            recent: [None; 2],
+        }
     }
 
     #[inline]
@@ -55,9 +71,13 @@ impl Frame {
     }
 
     #[inline]
-    fn aim(&self) -> Aim {
+    pub fn aim(&self) -> Aim {
         match self.goal {
-            Goal::Depth(_) => Aim::Value,
+            Goal::Depth(_) => Aim::Material {
+                needed: self.alpha + 1 - self.material,
+                enough: self.beta - self.material,
+                passes_left: self.passes_left,
+            },
             Goal::Mate(_) if self.goal.checks_only(self.ply) => Aim::MateNow,
             Goal::Mate(_) if self.ply.is_multiple_of(2) => Aim::Mate,
             Goal::Mate(_) => Aim::Survive,
@@ -73,7 +93,6 @@ pub struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     pub fn new(memory: &'a mut Memory, hints: &'a Hints, meter: Meter) -> Self {
-        memory.history.clear();
         Self { memory, hints, meter }
     }
 
@@ -134,7 +153,7 @@ impl<'a> Walk<'a> {
         mut frame: Frame,
         observer: &mut impl Observer,
     ) -> Result<(Score, Exit), Halt> {
-        let node = self.open(position, &frame);
+        let mut node = self.open(position, &frame);
         let mut failed = ArrayVec::<Move, FAILURES_KEPT>::new();
         let (mut best, mut searched) = (-frame.goal.ceiling(), 0);
         while let Some(mv) = self.next_move(&node)? {
@@ -142,6 +161,7 @@ impl<'a> Walk<'a> {
             (frame.is_pv, searched) = (false, searched + 1);
             if best > frame.alpha {
                 frame.alpha = best;
+                node.aim = frame.aim();
                 self.hints.put(position, mv);
             }
             if best >= frame.beta {

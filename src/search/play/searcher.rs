@@ -7,7 +7,7 @@ use super::window::Window;
 use crate::chess::{Game, Move, Position};
 use crate::eval::evaluate;
 use crate::field::LazyField;
-use crate::ordering::{History, MAX_PLY, Node, Ordering, Picker, ScoredMoves, Step};
+use crate::ordering::{History, MAX_PLY, Node, Picker, ScoredMoves, Step};
 use crate::search::limits::Deadlines;
 use crate::search::strength::Handicap;
 use crate::search::table::{Bound, Entry, Table};
@@ -38,11 +38,11 @@ pub struct Memory {
 }
 
 impl Memory {
-    pub fn new(ordering: Ordering) -> Self {
+    pub fn new(new_picker: impl Fn() -> Box<dyn Picker>) -> Self {
         Self {
             history: History::default(),
             corrections: Corrections::default(),
-            pickers: (0..MAX_PLY).map(|_| ordering.picker()).collect(),
+            pickers: (0..MAX_PLY).map(|_| new_picker()).collect(),
             captures: (0..MAX_PLY).map(|_| ScoredMoves::default()).collect(),
             path: Path::default(),
         }

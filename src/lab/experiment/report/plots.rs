@@ -29,7 +29,11 @@ const TIME: Cost = ("time", 2, Unit::Seconds);
 
 /// An ordering has the same colour in every report.
 fn colour(ordering: Ordering) -> String {
-    format!("colour{}", Ordering::all().take_while(|&other| other != ordering).count() % COLOURS)
+    format!(
+        "colour{}",
+        Ordering::all().chain(Ordering::ablations()).take_while(|&other| other != ordering).count()
+            % COLOURS
+    )
 }
 
 pub fn legend(report: &Report) -> Markup {

@@ -95,6 +95,18 @@ pub fn ratios(group: &Group, baseline: Ordering) -> Table {
     })
 }
 
+/// What each part is worth, for the orderings that lack one.
+pub fn ablation(group: &Group) -> Table {
+    let header = ["left out", "nodes", "nodes + probes", "time"];
+    let note = "Cost without a part over the cost with it. A part earns its place above 1.";
+    let table =
+        by_ordering(group, "Ablation", &header, note, |Measures { ordering, against, .. }| {
+            let ratios = against.get(&ordering.whole()?)?.ratio.into_array().map(interval);
+            Some([ordering.summary().into()].into_iter().chain(ratios).collect())
+        });
+    Table { labels: 2, ..table }
+}
+
 /// One table for each kind of search that ran.
 pub fn solved(group: &Group) -> impl Iterator<Item = Table> {
     group.orderings[0].solved.iter().map(move |(search, budgets)| {
@@ -166,6 +178,7 @@ pub fn pruning(group: &Group) -> Table {
 pub fn measures(group: &Group, baselines: &[Ordering]) -> Vec<Table> {
     let mut tables = vec![cost(group)];
     tables.extend(baselines.iter().rev().map(|&baseline| ratios(group, baseline)));
+    tables.push(ablation(group));
     tables.extend(solved(group).chain([regret(group), pruning(group)]));
     tables.retain(|table| !table.rows.is_empty());
     tables
@@ -173,6 +186,10 @@ pub fn measures(group: &Group, baselines: &[Ordering]) -> Vec<Table> {
 
 /// The headline group, against its strongest baseline.
 pub fn overview(summary: &Summary, baselines: &[Ordering]) -> Vec<Table> {
+    let ablation = ablation(summary.headline());
+    if !ablation.rows.is_empty() {
+        return vec![cost(summary.headline()), ablation];
+    }
     let strongest = &baselines[baselines.len().saturating_sub(1)..];
     let judged = summary.verdicts.iter().filter(|verdict| strongest.contains(&verdict.baseline));
     let verdicts = verdicts(judged);

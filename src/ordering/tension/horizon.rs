@@ -1,101 +1,84 @@
-//! `tension`: the standard ordering, with what the field knows.
+//! What `tension` adds to the standard ordering near the horizon, where the policy costs too much.
 //!
 //! Quiet moves gain for rescuing a piece or making a threat, and lose for leaving one to be taken.
-//! Where a subtree is large enough to repay it, their rank by the full C5 key counts too. In a mate
-//! proof the checks go by how few replies they leave.
+//! In exact search a check comes first if the node can afford it, since it leaves few replies.
 
-use super::c5::LazyC5;
-use super::standard::{Refinement, SAFE_CHECK, Staged};
-use super::{Aim, Node, ScoredMoves};
+use cozy_chess::PieceMoves;
+
+use super::Parts;
 use crate::chess::{BitBoard, Checks, Move, MoveList, Piece, attacks};
+use crate::ordering::standard::{Refinement, SAFE_CHECK, SafeChecks};
+use crate::ordering::{Aim, Node, ScoredMoves};
 use crate::work::{Halt, Meter};
 
-/// The plies left at which a principal-variation node pays for the C5 key. The root always does.
-const C5_DEPTH: i32 = 6;
-/// The cost of each place that a move stands below the first by the C5 key.
-const C5_PLACE: i32 = 300;
 /// What it is worth to take each kind of piece out of danger, or costs to put it there.
 const DANGER: [i32; Piece::NUM] = [3_000, 10_000, 10_000, 14_000, 20_000, 0];
 /// For attacking, from a safe square, a piece that is worth more or is undefended.
 const THREAT: i32 = 5_000;
-/// The cost of each reply to a check in a mate proof, counted up to a limit that keeps checks first.
-const REPLY: i32 = 150_000;
-const REPLY_LIMIT: usize = 10;
+/// In pawns. No exchange loses more.
+const ANY_LOSS: i32 = -99;
 
-pub type Tension = Staged<FieldTerms>;
+pub struct Horizon(pub Parts);
 
-#[derive(Default)]
-pub struct FieldTerms {
-    c5: LazyC5,
-    by_c5: MoveList,
-}
-
-impl Refinement for FieldTerms {
-    fn quiets(
-        &mut self,
+impl Refinement for Horizon {
+    #[inline]
+    fn shortcut(
+        &self,
         node: &Node,
-        moves: &mut ScoredMoves,
+        groups: &[PieceMoves],
         meter: &mut Meter,
-    ) -> Result<(), Halt> {
-        let outlook = Outlook::new(node);
-        moves.try_adjust(|piece, mv| Ok(outlook.score(piece, mv)))?;
-        if node.ply == 0 || (node.is_pv && node.depth >= C5_DEPTH) {
-            self.weigh_c5_rank(node, moves, meter)?;
+    ) -> Result<Option<Move>, Halt> {
+        match node.aim {
+            _ if !self.0.has(Parts::SHORTCUT) => Ok(None),
+            Aim::Material { enough: enough @ ..=0, .. } => best_check(node, groups, enough, meter),
+            // It may cost anything, since the attacker must now meet it with a mate.
+            Aim::Survive => best_check(node, groups, ANY_LOSS, meter),
+            _ => Ok(None),
         }
-        Ok(())
     }
 
-    fn attacks(
-        &mut self,
-        node: &Node,
-        moves: &mut ScoredMoves,
-        meter: &mut Meter,
-    ) -> Result<(), Halt> {
-        // Counting the replies to a last move would be the search itself.
-        if node.aim == Aim::MateNow && node.ply > 0 {
-            return Ok(());
+    #[inline(never)]
+    fn quiets(&self, node: &Node, moves: &mut ScoredMoves) {
+        // Where material must be won, saving some is no help.
+        let must_win = matches!(node.aim, Aim::Material { needed: 1.., .. });
+        if must_win || !self.0.has(Parts::HORIZON) {
+            return SafeChecks.quiets(node, moves);
         }
         let outlook = Outlook::new(node);
-        moves.try_adjust(|piece, mv| {
-            if !outlook.checks.gives_check(piece, mv) {
-                return Ok(outlook.score(piece, mv));
-            }
-            meter.probe()?;
-            Ok(-REPLY * node.position.after(mv).count_moves().min(REPLY_LIMIT) as i32)
-        })?;
-        if node.ply == 0 {
-            self.weigh_c5_rank(node, moves, meter)?;
-        }
-        Ok(())
+        moves.adjust(|piece, mv| outlook.score(piece, mv));
     }
 
     fn remarks(&self, node: &Node, mv: Move) -> Vec<String> {
         let terms = Outlook::new(node).terms(node.position.mover(mv), mv);
-        let place = self.c5_place(mv);
-        let by_c5 = format!("number {} by the C5 key ({:+})", place + 1, -C5_PLACE * place);
-        let counted = terms.into_iter().filter(|&(_, score)| score != 0);
-        counted.map(|(name, score)| format!("{name} ({score:+})")).chain([by_c5]).collect()
+        terms.into_iter().filter(|&(_, score)| score != 0).map(|(name, _)| name.into()).collect()
     }
 }
 
-impl FieldTerms {
-    fn c5_place(&self, mv: Move) -> i32 {
-        self.by_c5.iter().take_while(|&&better| better != mv).count() as i32
-    }
-
-    fn weigh_c5_rank(
-        &mut self,
-        node: &Node,
-        moves: &mut ScoredMoves,
-        meter: &mut Meter,
-    ) -> Result<(), Halt> {
-        self.c5.reset_without(None);
-        self.by_c5.clear();
-        while let Some(mv) = self.c5.next_best(node, meter)? {
-            self.by_c5.push(mv);
+/// A check that wins `enough` pawns by static exchange. If a pass will search the replies to it in
+/// full, it is the one that leaves fewest.
+#[inline(never)]
+fn best_check(
+    node: &Node,
+    groups: &[PieceMoves],
+    enough: i32,
+    meter: &mut Meter,
+) -> Result<Option<Move>, Halt> {
+    let (position, checks) = (node.position, Checks::new(node.position));
+    let any_will_do = node.aim == Aim::Survive || node.final_depth() == 1;
+    let mut found = MoveList::new();
+    for &group in groups {
+        for mv in checks.among(group).filter(|&mv| position.exchange_reaches(mv, enough)) {
+            if any_will_do {
+                return Ok(Some(mv));
+            }
+            found.push(mv);
         }
-        moves.try_adjust(|_, mv| Ok(-C5_PLACE * self.c5_place(mv)))
     }
+    if found.len() <= 1 {
+        return Ok(found.pop());
+    }
+    found.iter().try_for_each(|_| meter.probe())?;
+    Ok(found.iter().copied().min_by_key(|&mv| position.after(mv).count_moves()))
 }
 
 /// For each kind of piece, what the field says of the squares that it might leave or go to.

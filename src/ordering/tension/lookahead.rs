@@ -1,0 +1,91 @@
+//! The terms that need the position after a move, and so cost probes.
+
+use cozy_chess::PieceMoves;
+
+use super::Parts;
+use super::reader::Subject;
+use super::survey::count;
+use super::terms::{Tally, Term, centred};
+use crate::chess::{Checks, Piece, Position, pawn_value};
+use crate::ordering::c5::any_mates;
+use crate::work::{Halt, Meter};
+
+/// Adds to `tally` the replies that the subject leaves if it checks, and otherwise what it threatens.
+#[inline(never)]
+pub fn describe<T: Tally>(
+    position: &Position,
+    subject: &Subject,
+    parts: Parts,
+    mut tally: T,
+    meter: &mut Meter,
+) -> Result<T, Halt> {
+    meter.probe()?;
+    let next = position.after(subject.mv);
+    if let Some(again) = next.after_pass() {
+        meter.probe()?;
+        tally.add(Term::Threat, [count_checks(&again), any_mates(&again, meter)?.into()]);
+    } else {
+        Replies::of(&next, subject).describe(subject, parts, &mut tally);
+    }
+    Ok(tally)
+}
+
+#[inline]
+fn count_checks(position: &Position) -> usize {
+    let (checks, mut total) = (Checks::new(position), 0);
+    position.generate(|group| total += checks.count_among(group));
+    total
+}
+
+#[derive(Default)]
+struct Replies {
+    all: usize,
+    king_steps: usize,
+    /// Those that take the piece that moved: the king's, and the others.
+    retakes: [usize; 2],
+    captures: usize,
+    checks: usize,
+    /// The most pawns that one wins, if it is taken back where it can be.
+    greatest_gain: i32,
+}
+
+impl Replies {
+    #[inline]
+    fn of(next: &Position, subject: &Subject) -> Self {
+        let (checks, mover) = (Checks::new(next), !next.turn());
+        let mut replies = Self::default();
+        next.generate(|group| {
+            let retakes = group.to.has(subject.mv.to) as usize;
+            let is_king = group.piece == Piece::King;
+            replies.all += group.len();
+            replies.king_steps += if is_king { count(group.to) - retakes } else { 0 };
+            replies.retakes[!is_king as usize] += retakes;
+            replies.checks += checks.count_among(group);
+            for reply in (PieceMoves { to: group.to & next.noisy_targets(group.piece), ..group }) {
+                replies.captures += 1;
+                let gain = next.gain(reply);
+                if gain > replies.greatest_gain {
+                    let guards = next.attackers(reply.to, next.occupied() - reply.from.bitboard());
+                    let is_guarded = !guards.is_disjoint(next.side(mover));
+                    let price = pawn_value(reply.promotion.unwrap_or(group.piece));
+                    replies.greatest_gain =
+                        replies.greatest_gain.max(gain - price * is_guarded as i32);
+                }
+            }
+        });
+        replies
+    }
+
+    #[inline]
+    fn describe(&self, subject: &Subject, parts: Parts, tally: &mut impl Tally) {
+        let &Self { all, king_steps, retakes: [by_king, by_others], .. } = self;
+        tally.add(Term::Replies, [all]);
+        let blocks = all - king_steps - by_king - by_others;
+        tally.add(Term::Evasions, [king_steps, by_king, by_others, blocks]);
+        tally.add(Term::Captures, [self.captures]);
+        tally.add(Term::CounterChecks, [self.checks]);
+        if parts.has(Parts::WINDOW) {
+            tally.add(Term::WorstReply, [centred(subject.surplus - self.greatest_gain, 4)]);
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Fitting a policy to its lessons, by Adam.
+//!
+//! Suppose that moves are drawn by the softmax of their scores until one works. The loss is the
+//! logarithm of the nodes that this is expected to cost, over those of the cheapest move that works.
+//! Where all moves cost the same, that is the cross-entropy.
+
+use std::array::from_fn;
+
+use rayon::prelude::*;
+
+use super::lesson::Lesson;
+use crate::ordering::tension::Parts;
+use crate::ordering::tension::policy::{Policy, WIDTH};
+use crate::ordering::tension::terms::Term;
+
+/// The last lessons, one in this many, are kept back to measure the fit.
+const VALIDATION_ONE_IN: usize = 20;
+const EPOCHS: usize = 10;
+/// Sums are taken in parts of a fixed size, so the result does not depend on the threads.
+const PART: usize = 128;
+const BATCH: usize = 2 * PART;
+/// It falls in a straight line to nothing.
+const FIRST_STEP: f32 = 0.012;
+const MOMENTUM: f32 = 0.9;
+const VARIANCE_MEMORY: f32 = 0.999;
+/// The weights decay so that they forget in about this many epochs, or this many steps if that is more.
+const MEMORY: (usize, usize) = (2, 60);
+const FIRST_SPREAD: f32 = 0.1;
+/// With this limit on a weight, no sum of terms overflows sixteen bits.
+const WEIGHT_LIMIT: f32 = 8.0;
+/// A lesson is shown without each of these one time in so many, so that an ablation of the fitted
+/// policy is much like a policy fitted without the part.
+const ABLATED: [Parts; 9] = [
+    Parts::SAFETY,
+    Parts::THREATS,
+    Parts::KING,
+    Parts::REPLIES,
+    Parts::FOLLOW_UPS,
+    Parts::SQUARES,
+    Parts::WINDOW,
+    Parts::HISTORY,
+    Parts::FIELD,
+];
+const ABLATED_ONE_IN: u8 = 30;
+
+type Units = [f32; WIDTH];
+const OUTPUT: usize = Term::ROWS;
+
+/// Mean losses.
+#[derive(Clone, Copy, Debug)]
+pub struct Losses {
+    /// Of a policy that finds all moves equal, on the lessons kept back.
+    pub blank: f32,
+    pub training: f32,
+    pub kept_back: f32,
+}
+
+struct Net {
+    /// Laid out as in [`Policy`].
+    weights: Vec<Units>,
+    /// What each row's term needs.
+    needs: Vec<Parts>,
+}
+
+pub fn fit(lessons: &[&Lesson]) -> (Policy, Losses) {
+    let (training, kept_back) = lessons.split_at(lessons.len() - lessons.len() / VALIDATION_ONE_IN);
+    let mut random = fastrand::Rng::with_seed(0);
+    let blank = Net::new(|| 0.0).mean_loss(kept_back);
+    let mut net = Net::new(|| FIRST_SPREAD * (2.0 * random.f32() - 1.0));
+    net.weights[OUTPUT] = from_fn(|unit| [0.5, -0.5][unit % 2]);
+    let mut moments = vec![(0.0, 0.0); WIDTH * net.weights.len()];
+    let (steps, mut taken) = (EPOCHS * training.len().div_ceil(BATCH), 0);
+    let decay = 1.0 / (FIRST_STEP * (MEMORY.0 * steps / EPOCHS).max(MEMORY.1) as f32);
+    for _ in 0..EPOCHS {
+        let mut shown: Vec<_> = training.iter().map(|&it| (it, shown_parts(&mut random))).collect();
+        random.shuffle(&mut shown);
+        for batch in shown.chunks(BATCH) {
+            let step = FIRST_STEP * (1.0 - taken as f32 / steps as f32);
+            taken += 1;
+            net.descend(batch, &mut moments, [step, 1.0 - VARIANCE_MEMORY.powi(taken), decay]);
+        }
+    }
+    let [training, kept_back] = [training, kept_back].map(|it| net.mean_loss(it));
+    (net.quantised(), Losses { blank, training, kept_back })
+}
+
+fn shown_parts(random: &mut fastrand::Rng) -> Parts {
+    let dropped = ABLATED.into_iter().filter(|_| random.u8(..ABLATED_ONE_IN) == 0);
+    dropped.fold(Parts::ALL, |shown, part| shown - part)
+}
+
+fn add(sum: &mut Units, units: &Units) {
+    *sum = from_fn(|unit| sum[unit] + units[unit]);
+}
+
+impl Net {
+    fn new(mut weight: impl FnMut() -> f32) -> Self {
+        let needs = Term::ALL.iter().flat_map(|term| term.rows().map(|_| term.parts())).collect();
+        Self { weights: (0..=OUTPUT).map(|_| from_fn(|_| weight())).collect(), needs }
+    }
+
+    fn quantised(&self) -> Policy {
+        let mut policy = Policy::default();
+        for (row, weights) in policy.0.iter_mut().zip(&self.weights) {
+            *row.as_mut_array() =
+                weights.map(|weight| (weight * Policy::UNIT as f32).round() as i16);
+        }
+        policy
+    }
+
+    fn mean_loss(&self, lessons: &[&Lesson]) -> f32 {
+        let losses = lessons.iter().map(|lesson| f64::from(self.loss(lesson, Parts::ALL, None)));
+        (losses.sum::<f64>() / lessons.len().max(1) as f64) as f32
+    }
+
+    fn descend(
+        &mut self,
+        batch: &[(&Lesson, Parts)],
+        moments: &mut [(f32, f32)],
+        [step, warmth, decay]: [f32; 3],
+    ) {
+        let slopes_of = |part: &[(&Lesson, Parts)]| {
+            let mut slopes = vec![[0.0; WIDTH]; self.weights.len()];
+            for &(lesson, shown) in part {
+                self.loss(lesson, shown, Some(&mut slopes));
+            }
+            slopes
+        };
+        let mut parts = batch.par_chunks(PART).map(slopes_of).collect::<Vec<_>>().into_iter();
+        let mut slopes = parts.next().unwrap_or_default();
+        for part in parts {
+            slopes.iter_mut().zip(&part).for_each(|(sum, slope)| add(sum, slope));
+        }
+        let weights = self.weights.as_flattened_mut().iter_mut();
+        for ((weight, slope), (mean, variance)) in weights.zip(slopes.as_flattened()).zip(moments) {
+            // The small terms keep an idle row's moments from becoming subnormal, which is slow.
+            *mean = MOMENTUM * *mean + (1.0 - MOMENTUM) * (slope + 1e-12);
+            *variance =
+                VARIANCE_MEMORY * *variance + (1.0 - VARIANCE_MEMORY) * (slope * slope + 1e-4);
+            let pull = *mean / (*variance / warmth).sqrt() + decay * *weight;
+            *weight = (*weight - step * pull).clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT);
+        }
+    }
+
+    /// The lesson's loss. Its slope in each weight is added to `slopes`.
+    fn loss(&self, lesson: &Lesson, shown: Parts, slopes: Option<&mut [Units]>) -> f32 {
+        let visible = |row: &usize| shown.has(self.needs[*row]);
+        let sum = |mut units: Units, rows: &[u16]| {
+            let rows = rows.iter().map(|&row| row as usize).filter(visible);
+            rows.for_each(|row| add(&mut units, &self.weights[row]));
+            units
+        };
+        let (shared, output) = (sum([0.0; WIDTH], lesson.node()), self.weights[OUTPUT]);
+        let hidden: Vec<Units> =
+            lesson.moves().map(|(rows, _)| sum(shared, rows).map(|unit| unit.max(0.0))).collect();
+        let score =
+            |units: &Units| units.iter().zip(output).map(|(unit, weight)| unit * weight).sum();
+        let (loss, by_score) = expected_cost(lesson, hidden.iter().map(score).collect());
+        let Some(slopes) = slopes else { return loss };
+
+        let mut spread = |rows: &[u16], by_unit: &Units| {
+            let rows = rows.iter().map(|&row| row as usize).filter(visible);
+            rows.for_each(|row| add(&mut slopes[row], by_unit));
+        };
+        let (mut by_shared, mut by_output) = ([0.0; WIDTH], [0.0; WIDTH]);
+        for (((rows, _), units), slope) in lesson.moves().zip(&hidden).zip(by_score) {
+            let by_unit =
+                from_fn(|unit| if units[unit] > 0.0 { slope * output[unit] } else { 0.0 });
+            spread(rows, &by_unit);
+            add(&mut by_shared, &by_unit);
+            add(&mut by_output, &units.map(|unit| slope * unit));
+        }
+        spread(lesson.node(), &by_shared);
+        add(&mut slopes[OUTPUT], &by_output);
+        loss
+    }
+}
+
+/// The loss of the moves' `scores`, and its slope in each.
+fn expected_cost(lesson: &Lesson, mut scores: Vec<f32>) -> (f32, Vec<f32>) {
+    /// No move's odds fall further than this below the best's, in logits.
+    const FLOOR: f32 = -30.0;
+    let top = scores.iter().copied().fold(f32::MIN, f32::max);
+    let (mut cost, mut chance, mut cheapest) = (0.0, 0.0, f32::MAX);
+    for (score, (_, attempt)) in scores.iter_mut().zip(lesson.moves()) {
+        *score = (*score - top).max(FLOOR).exp();
+        cost += *score * attempt.nodes;
+        if attempt.works {
+            (chance, cheapest) = (chance + *score, cheapest.min(attempt.nodes));
+        }
+    }
+    for (odds, (_, attempt)) in scores.iter_mut().zip(lesson.moves()) {
+        *odds *= attempt.nodes / cost - f32::from(attempt.works) / chance;
+    }
+    ((cost / chance / cheapest).ln(), scores)
+}
