@@ -33,7 +33,6 @@ pub static ABLATIONS: &[Registration] = ablations! {
     "tension-no-threats": Tension::without(Parts::THREATS), "what a move attacks and guards";
     "tension-no-king": Tension::without(Parts::KING), "the field round the kings";
     "tension-no-replies": Tension::without(Parts::REPLIES), "the replies that a move leaves";
-    "tension-no-follow-ups": Tension::without(Parts::FOLLOW_UPS), "the checks and mates that it prepares";
     "tension-no-window": Tension::without(Parts::WINDOW), "the material that it must win";
     "tension-no-history": Tension::without(Parts::HISTORY), "killers and histories in the policy";
     "tension-no-squares": Tension::without(Parts::SQUARES), "piece and square, in play only";

@@ -14,4 +14,3 @@ pub use coordinates::COORDINATES;
 pub use groups::Group;
 pub use lazy::LazyC5;
 pub use plain::C5Key;
-pub use replies::any_mates;

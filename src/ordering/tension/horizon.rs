@@ -39,9 +39,10 @@ impl Refinement for Horizon {
 
     #[inline(never)]
     fn quiets(&self, node: &Node, moves: &mut ScoredMoves) {
-        // Where material must be won, saving some is no help.
-        let must_win = matches!(node.aim, Aim::Material { needed: 1.., .. });
-        if must_win || !self.0.has(Parts::HORIZON) {
+        // Saving material is no help where some must be won, or against a mate.
+        let is_beside_the_point =
+            matches!(node.aim, Aim::Material { needed: 1.., .. } | Aim::Survive);
+        if is_beside_the_point || !self.0.has(Parts::HORIZON) {
             return SafeChecks.quiets(node, moves);
         }
         let outlook = Outlook::new(node);

@@ -1,4 +1,4 @@
-//! The terms that need the position after a move, and so cost probes.
+//! The terms that need the position after a check, and so cost a probe.
 
 use cozy_chess::PieceMoves;
 
@@ -7,34 +7,12 @@ use super::reader::Subject;
 use super::survey::count;
 use super::terms::{Tally, Term, centred};
 use crate::chess::{Checks, Piece, Position, pawn_value};
-use crate::ordering::c5::any_mates;
-use crate::work::{Halt, Meter};
 
-/// Adds to `tally` the replies that the subject leaves if it checks, and otherwise what it threatens.
+/// Adds to `tally` the replies that the subject leaves.
 #[inline(never)]
-pub fn describe<T: Tally>(
-    position: &Position,
-    subject: &Subject,
-    parts: Parts,
-    mut tally: T,
-    meter: &mut Meter,
-) -> Result<T, Halt> {
-    meter.probe()?;
-    let next = position.after(subject.mv);
-    if let Some(again) = next.after_pass() {
-        meter.probe()?;
-        tally.add(Term::Threat, [count_checks(&again), any_mates(&again, meter)?.into()]);
-    } else {
-        Replies::of(&next, subject).describe(subject, parts, &mut tally);
-    }
-    Ok(tally)
-}
-
-#[inline]
-fn count_checks(position: &Position) -> usize {
-    let (checks, mut total) = (Checks::new(position), 0);
-    position.generate(|group| total += checks.count_among(group));
-    total
+pub fn describe<T: Tally>(position: &Position, subject: &Subject, parts: Parts, mut tally: T) -> T {
+    Replies::of(&position.after(subject.mv), subject).describe(subject, parts, &mut tally);
+    tally
 }
 
 #[derive(Default)]

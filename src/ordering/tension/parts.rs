@@ -18,21 +18,19 @@ impl Parts {
     pub const KING: Self = Self(1 << 3);
     /// The replies that a check leaves.
     pub const REPLIES: Self = Self(1 << 4);
-    /// The checks and mates that a quiet move prepares.
-    pub const FOLLOW_UPS: Self = Self(1 << 5);
     /// The fixed terms near the horizon.
-    pub const HORIZON: Self = Self(1 << 6);
+    pub const HORIZON: Self = Self(1 << 5);
     /// Which piece goes from where to where.
-    pub const SQUARES: Self = Self(1 << 7);
+    pub const SQUARES: Self = Self(1 << 6);
     /// How much material a move must win to matter.
-    pub const WINDOW: Self = Self(1 << 8);
+    pub const WINDOW: Self = Self(1 << 7);
     /// What the policy is told of the killers and histories.
-    pub const HISTORY: Self = Self(1 << 9);
+    pub const HISTORY: Self = Self(1 << 8);
     /// The policy as a whole. Without it, every node is ranked as those near the horizon are.
-    pub const POLICY: Self = Self(1 << 10);
+    pub const POLICY: Self = Self(1 << 9);
     /// The check that is tried at once near the horizon.
-    pub const SHORTCUT: Self = Self(1 << 11);
-    pub const ALL: Self = Self((1 << 12) - 1);
+    pub const SHORTCUT: Self = Self(1 << 10);
+    pub const ALL: Self = Self((1 << 11) - 1);
 
     /// Every part that reads the field's counts.
     pub const FIELD: Self =

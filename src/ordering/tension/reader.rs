@@ -148,8 +148,9 @@ impl<'a> Reader<'a> {
         if parts.has(Parts::KEY) {
             tally.add(Term::Favourite, [(self.favourite == Some(mv)).into()]);
         }
-        if parts.has(if gives_check { Parts::REPLIES } else { Parts::FOLLOW_UPS }) {
-            *tally = lookahead::describe(self.node.position, subject, parts, tally.clone(), meter)?;
+        if gives_check && parts.has(Parts::REPLIES) {
+            meter.probe()?;
+            *tally = lookahead::describe(self.node.position, subject, parts, tally.clone());
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use super::batch::Batch;
 use crate::ordering::{Aim, Node};
 
 // The plies left from which the policy ranks a node of an exact search. In play it ranks only the
-// nodes that pay for the key: at the others it gains at equal nodes, but not on the clock.
+// nodes that pay for the key: at the others it gains at few nodes, but nothing on the clock.
 const MATERIAL_DEPTH: i32 = 3;
 const ATTACK_DEPTH: i32 = 3;
 const DEFENCE_DEPTH: i32 = 4;
@@ -17,8 +17,6 @@ const CUTOFF_REACH: i32 = 9;
 
 /// The plies left from which a principal-variation node pays for the C5 key. The root always does.
 const KEY_DEPTH: i32 = 6;
-/// Likewise for looking at what an attacker's quiet moves threaten.
-const FOLLOW_UP_DEPTH: i32 = 5;
 
 #[inline]
 fn affords_key(node: &Node) -> bool {
@@ -42,8 +40,7 @@ pub fn uses_policy(node: &Node) -> bool {
 /// The parts that the policy reads for a batch of the node's moves.
 #[inline]
 pub fn reading(node: &Node, batch: Batch) -> Parts {
-    let (is_root, is_play) = (node.ply == 0, node.aim == Aim::Value);
-    let affords_follow_ups = is_root || node.depth >= FOLLOW_UP_DEPTH;
+    let is_play = node.aim == Aim::Value;
     Parts::SAFETY
         | Parts::THREATS
         | Parts::KING
@@ -52,5 +49,4 @@ pub fn reading(node: &Node, batch: Batch) -> Parts {
         | Parts::SQUARES.when(is_play)
         | Parts::REPLIES.when(!is_play)
         | Parts::KEY.when(affords_key(node) && batch.is_last())
-        | Parts::FOLLOW_UPS.when(affords_follow_ups && batch == Batch::NonChecks)
 }

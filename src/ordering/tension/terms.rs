@@ -101,8 +101,6 @@ terms! {
     WorstReply [9] REPLIES WINDOW;
     /// The replies that check.
     CounterChecks [7] REPLIES;
-    /// The checks that it would have if it could move again, and whether one mates.
-    Threat [7, 2] FOLLOW_UPS;
     /// Whether it is the first by the C5 key.
     Favourite [2] KEY;
 }

@@ -30,12 +30,11 @@ const FIRST_SPREAD: f32 = 0.1;
 const WEIGHT_LIMIT: f32 = 8.0;
 /// A lesson is shown without each of these one time in so many, so that an ablation of the fitted
 /// policy is much like a policy fitted without the part.
-const ABLATED: [Parts; 9] = [
+const ABLATED: [Parts; 8] = [
     Parts::SAFETY,
     Parts::THREATS,
     Parts::KING,
     Parts::REPLIES,
-    Parts::FOLLOW_UPS,
     Parts::SQUARES,
     Parts::WINDOW,
     Parts::HISTORY,

@@ -11,8 +11,8 @@ use crate::ordering::tension::{Favourite, Parts, Witness};
 use crate::ordering::{Aim, History, Node};
 use crate::work::{Halt, Meter};
 
-/// Few nodes pay for the dear parts, so one note in this many reads each of them anyway.
-const DEAR_ONE_IN: u8 = 3;
+/// Few nodes pay for the key, so one note in this many reads it anyway.
+const KEY_ONE_IN: u8 = 3;
 
 /// A batch as the search met it.
 pub struct Note {
@@ -88,11 +88,7 @@ impl Witness for Notebook {
         if place >= room {
             return;
         }
-        let mut dear = |parts: Parts| parts.when(random.u8(..DEAR_ONE_IN) == 0);
-        let is_quiet_attack = node.aim == Aim::Mate && !are_checks;
-        let reading = reading
-            | dear(Parts::KEY).when(!are_checks)
-            | dear(Parts::FOLLOW_UPS).when(is_quiet_attack);
+        let reading = reading | Parts::KEY.when(!are_checks && random.u8(..KEY_ONE_IN) == 0);
         let entry = Note::new(node, history, batch, reading).expect("the meter has no limit");
         if page.notes.len() < room {
             page.notes.push(entry);
