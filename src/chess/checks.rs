@@ -48,14 +48,8 @@ impl<'a> Checks<'a> {
     #[inline]
     pub fn among(&self, group: PieceMoves) -> impl Iterator<Item = Move> {
         let PieceMoves { piece, from, to } = group;
-        let to = to & self.targets(piece, from);
+        let to = to & (self.regular(piece, from) | self.irregular(piece));
         PieceMoves { piece, from, to }.into_iter().filter(move |&mv| self.gives_check(piece, mv))
-    }
-
-    /// The squares that take in every check by the piece on `from`, and a few other moves.
-    #[inline]
-    pub fn targets(&self, piece: Piece, from: Square) -> BitBoard {
-        self.regular(piece, from) | self.irregular(piece)
     }
 
     /// How many moves of `group` give check.

@@ -102,6 +102,16 @@ impl History {
         self.captures[Step::of(position.turn(), piece, mv.to).index()][victim(position, mv)] as i32
     }
 
+    /// The score of any move, from the table for its kind.
+    #[inline]
+    pub fn score(&self, node: &Node, piece: Piece, mv: Move) -> i32 {
+        if node.position.is_quiet(mv) {
+            self.quiet_score(node, piece, mv)
+        } else {
+            self.capture_score(node.position, piece, mv)
+        }
+    }
+
     /// Learns that `best` caused a cutoff after the moves in `failed` did not.
     pub fn record_cutoff(&mut self, node: &Node, best: Move, failed: &[Move]) {
         let is_quiet = node.position.is_quiet(best);

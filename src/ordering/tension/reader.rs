@@ -177,11 +177,7 @@ impl<'a> Reader<'a> {
         /// Scores are graded by half octaves from this size up.
         const GRAIN: u32 = 64;
         let &Subject { piece, mv, gain, holds, .. } = subject;
-        let score = if gain == 0 {
-            self.history.quiet_score(self.node, piece, mv)
-        } else {
-            self.history.capture_score(self.node.position, piece, mv)
-        };
+        let score = self.history.score(self.node, piece, mv);
         let grade = ((score.unsigned_abs() / GRAIN + 1).pow(2).ilog2()) as i32;
         tally.add(Term::Score, [(gain == 0).into(), centred(grade * score.signum(), 20)]);
         if self.refuting.has(mv.to)

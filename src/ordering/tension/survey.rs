@@ -38,7 +38,6 @@ pub struct Survey<'a> {
 }
 
 /// What the field says of the piece that is to move.
-#[derive(Clone, Copy, Default)]
 pub struct Post {
     reach: BitBoard,
     /// The greatest peril of another piece.
@@ -59,15 +58,14 @@ impl<'a> Survey<'a> {
         let greater = [officers, majors, majors, queens, BitBoard::EMPTY, BitBoard::EMPTY];
         let enemy_king = position.king(them);
         let of = |piece| field.reach_of(them, piece);
-        let pawns = of(Piece::Pawn);
-        let minors = pawns | of(Piece::Knight) | of(Piece::Bishop);
-        let rooks = minors | of(Piece::Rook);
+        let lesser = Piece::ALL.map(|piece| field.reach_of_lesser(them, piece));
+        let [_, pawns, _, minors, rooks, _] = lesser;
         let mut survey = Self {
             position,
             parts,
             ours,
             theirs,
-            lesser: [BitBoard::EMPTY, pawns, pawns, minors, rooks, BitBoard::EMPTY],
+            lesser,
             by_price: [pawns, minors, rooks, rooks | of(Piece::Queen)],
             on_rays: of(Piece::Bishop) | of(Piece::Rook) | of(Piece::Queen),
             prey: greater.map(|pieces| pieces | loose),

@@ -53,11 +53,7 @@ impl Candidate {
     #[inline]
     pub fn new(node: &Node, checks: &Checks, history: &History, mv: Move, rank: usize) -> Self {
         let (piece, is_quiet) = (node.position.mover(mv), node.position.is_quiet(mv));
-        let history = if is_quiet {
-            history.quiet_score(node, piece, mv)
-        } else {
-            history.capture_score(node.position, piece, mv)
-        };
+        let history = history.score(node, piece, mv);
         Self { mv, rank, is_quiet, gives_check: checks.gives_check(piece, mv), history }
     }
 

@@ -44,7 +44,8 @@ struct Pages {
 #[derive(Clone)]
 pub struct Notebook(Arc<Mutex<Pages>>);
 
-/// How many batches of a kind to keep from each search, by the plies left. Trying every move is dear at the deep nodes of a proof.
+/// How many batches of a kind to keep from each search, by the plies left. Trying every move is
+/// dear at the deep nodes of a proof.
 fn room(role: Role, depth: i32) -> usize {
     let by_depth: &[usize] = match role {
         Role::Play => &[2, 0, 0, 0, 0, 0, 4, 2],
