@@ -1,4 +1,4 @@
-//! The field, each ordering and the search, on the level middlegames.
+//! The field, the net, each ordering and the search, on the level middlegames.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -9,7 +9,8 @@ use cozy_chess::{
 };
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use tension::{
-    C5Key, Color, Engine, Field, Limits, Ordering, Position, Ranker, Rays, Settings, Square,
+    C5Key, Color, Engine, Evaluator, Field, Limits, Ordering, Position, Ranker, Rays, Settings,
+    Square,
 };
 
 const SEARCH_NODES: u64 = 20_000;
@@ -54,6 +55,22 @@ fn field(criterion: &mut Criterion) {
     group.bench_function("square-by-square", |b| {
         b.iter(|| for_each(&boards, count_square_by_square));
     });
+}
+
+/// Each position's children in turn, which is how a search meets them. The field is included.
+fn net(criterion: &mut Criterion) {
+    let children = |parent: &Position| -> Vec<_> {
+        parent.legal_moves().into_iter().filter_map(|mv| parent.try_after(mv)).collect()
+    };
+    let positions: Vec<_> = middlegames().iter().flat_map(children).collect();
+    let mut group = criterion.benchmark_group("net");
+    group.throughput(Throughput::Elements(positions.len() as u64));
+    for (name, mut evaluator) in
+        [("vector", Evaluator::new()), ("portable", Evaluator::new().portable())]
+    {
+        group
+            .bench_function(name, |b| b.iter(|| for_each(&positions, |it| evaluator.evaluate(it))));
+    }
 }
 
 fn orderings(criterion: &mut Criterion) {
@@ -119,5 +136,5 @@ fn threads(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, field, orderings, search, threads);
+criterion_group!(benches, field, net, orderings, search, threads);
 criterion_main!(benches);

@@ -26,6 +26,7 @@ mod work;
 
 pub use chess::{Color, FenError, Move, MoveError, Position, Square};
 pub use cli::run;
+pub use eval::Evaluator;
 pub use field::{Field, Rays};
 pub use ordering::{C5Key, Ordering, Ranker, UnknownOrdering};
 pub use search::{Engine, Limits, OptionError, Report, Settings, SetupError};

@@ -35,13 +35,19 @@ impl<'a> Checks<'a> {
     }
 
     /// Whether the legal move `mv` of `piece` gives check.
-    #[inline]
+    #[inline(always)]
     pub fn gives_check(&self, piece: Piece, mv: Move) -> bool {
         if self.irregular(piece).has(mv.to) {
-            self.position.after(mv).in_check()
+            self.checks_once_made(mv)
         } else {
             self.regular(piece, mv.from).has(mv.to)
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn checks_once_made(&self, mv: Move) -> bool {
+        self.position.after(mv).in_check()
     }
 
     /// The moves of `group` that give check.

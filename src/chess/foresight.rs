@@ -45,7 +45,7 @@ fn key_of(color: Color, piece: Piece, square: Square) -> Option<u64> {
 impl Position {
     /// The key after the legal move `mv`. It is wrong if the move promotes, changes castling rights
     /// or involves en passant.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn likely_key_after(&self, mv: Move) -> u64 {
         let Keys { turn, pieces } = &*KEYS;
         let key = |color: Color, at: Square, on: Square| {

@@ -44,6 +44,13 @@ impl Default for Position {
 }
 
 impl Position {
+    /// Much quicker than FEN, but it does not say what is wrong.
+    #[cfg(feature = "train")]
+    pub(crate) fn from_setup(setup: &cozy_chess::BoardBuilder) -> Option<Self> {
+        let board = setup.build().ok()?;
+        Some(Self { board, variant: Variant::Standard, halfmove_clock: 0, move_number: 1 })
+    }
+
     /// Every legal move, in the generator's order. Castling is the king moving onto its rook.
     pub fn legal_moves(&self) -> Vec<Move> {
         let mut moves = Vec::new();
@@ -206,7 +213,7 @@ impl Position {
         let bit = |set: BitBoard| set.has(square) as usize;
         let index =
             bit(knights | rooks | kings) | bit(bishops | rooks) << 1 | bit(queens | kings) << 2;
-        Piece::ALL[index.min(Piece::NUM - 1)]
+        Piece::try_index(index).unwrap_or(Piece::King)
     }
 
     pub(crate) fn color_on(&self, square: Square) -> Option<Color> {

@@ -7,17 +7,18 @@ use anyhow::Context;
 use clap::value_parser;
 
 use super::progress::progress_bar;
+use crate::eval;
 use crate::files::write_whole;
+use crate::train::net::{Errors, Plan, Trainer};
 use crate::train::policy::{self, Course, Fitted, Losses};
-use crate::train::tuner::Tuner;
 use crate::train::{Recipe, Store, chances};
 
 const GAMES_PER_FILE: u32 = 100;
 
-/// Make self-play data, and fit the evaluation to it
+/// Make self-play data, and train the net and the policies on it
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tension train games data --games 10000\n  \
-    tension train weights data --out src/eval/weights.rs")]
+    tension train net data --out my.net")]
 pub struct Train {
     #[command(subcommand)]
     step: Step,
@@ -26,7 +27,7 @@ pub struct Train {
 #[derive(clap::Subcommand)]
 enum Step {
     Games(Games),
-    Weights(Weights),
+    Net(Net),
     Wdl(Wdl),
     Policy(Policy),
 }
@@ -41,30 +42,39 @@ struct Games {
     /// Games in all, rounded up to a hundred
     #[arg(long = "games", value_name = "N", default_value_t = 10_000, value_parser = value_parser!(u32).range(1..))]
     count: u32,
-    /// Nodes for each move
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u64).range(100..))]
+    /// Nodes for each move, after which no new iteration starts
+    #[arg(long, value_name = "N", default_value_t = 500, value_parser = value_parser!(u64).range(100..))]
     nodes: u64,
+    /// The net that plays [default: the built-in one]
+    #[arg(long, value_name = "FILE")]
+    net: Option<PathBuf>,
     /// Decides the openings
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u32,
 }
 
-/// Fit the evaluation's weights, and write them as source
+/// Train a net for the option `EvalFile`. A run that was interrupted is resumed
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  tension train weights data --out src/eval/weights.rs")]
-struct Weights {
+#[command(after_help = "Example:\n  tension train net data more-data --out my.net")]
+struct Net {
     /// Folders of data
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
-    /// The file to write
+    /// The file to write. Until it is done, the run is kept in FILE.checkpoint
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Passes over the data
-    #[arg(long, value_name = "N", default_value_t = 30)]
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = value_parser!(u32).range(1..))]
     epochs: u32,
-    /// How much of each label is the game's result, with the search's score for the rest
-    #[arg(long, value_name = "PERCENT", default_value_t = 50, value_parser = value_parser!(u8).range(..=100))]
-    result_share: u8,
+    /// How far ahead in its game a position's label looks, on average; 0 is the search's score alone
+    #[arg(long, value_name = "PLIES", default_value_t = 8)]
+    hindsight: u16,
+    /// Tell the net where the pieces stand, and nothing of the field
+    #[arg(long)]
+    no_field: bool,
+    /// Decides the first weights and the shuffling
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u32,
 }
 
 /// Fit the model that turns a score into the chances of a win, a draw and a loss
@@ -99,7 +109,7 @@ impl Train {
     pub fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
         match self.step {
             Step::Games(step) => step.run(out),
-            Step::Weights(step) => step.run(out),
+            Step::Net(step) => step.run(out),
             Step::Wdl(step) => step.run(out),
             Step::Policy(step) => step.run(out),
         }
@@ -108,33 +118,44 @@ impl Train {
 
 impl Games {
     fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
-        let Self { folder, count, nodes, seed } = self;
-        let recipe = Recipe { version: Recipe::VERSION, seed, nodes, games: GAMES_PER_FILE };
+        let Self { folder, count, nodes, net, seed } = self;
+        let net = match net {
+            Some(path) => {
+                eval::Net::read(&path).with_context(|| path.display().to_string())?.into()
+            }
+            None => eval::Net::embedded(),
+        };
+        let (version, games) = (Recipe::VERSION, GAMES_PER_FILE);
+        let recipe = Recipe { version, seed, nodes, games, net: Some(net.to_string()) };
         let (store, batches) = (Store(&folder), count.div_ceil(GAMES_PER_FILE));
         let bar = progress_bar(batches.into());
-        store.fill(recipe, batches, || bar.inc(1))?;
+        store.fill(&recipe, &net, batches, || bar.inc(1))?;
         drop(bar);
         Ok(writeln!(out, "{} holds {} positions.", folder.display(), store.count_positions()?)?)
     }
 }
 
-impl Weights {
+impl Net {
     fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
-        let stores: Vec<_> = self.folders.iter().map(|folder| Store(folder)).collect();
-        let mut tuner = Tuner::new(&stores, f32::from(self.result_share) / 100.0)?;
-        let before = tuner.errors();
-        let bar = progress_bar(self.epochs.into());
-        tuner.run(self.epochs, || bar.inc(1));
-        drop(bar);
-        write_whole(&self.out, |file| write!(file, "{}", tuner.weights))
-            .with_context(|| format!("cannot write {}", self.out.display()))?;
-        writeln!(out, "mean squared error  training  kept back")?;
-        for (name, [training, kept_back]) in
-            [("material alone", before), ("fitted", tuner.errors())]
-        {
-            writeln!(out, "{name:<18} {training:>9.5} {kept_back:>10.5}")?;
+        let Self { folders, out: path, epochs, hindsight, no_field, seed } = self;
+        let stores: Vec<_> = folders.iter().map(|folder| Store(folder)).collect();
+        let plan = Plan { epochs, seed, sees_field: !no_field, hindsight };
+        let checkpoint = path.with_added_extension("checkpoint");
+        let mut trainer = Trainer::new(&stores, plan, &checkpoint)?;
+        let [training, kept_back] = trainer.sizes();
+        writeln!(out, "Training on {training} positions, and {kept_back} are kept back.")?;
+        writeln!(out, "epoch  error: training  kept back  against results")?;
+        while trainer.epochs_done < epochs {
+            let Errors { training, kept_back, results } = trainer.run_epoch()?;
+            let epoch = trainer.epochs_done;
+            writeln!(out, "{epoch:>5} {training:>16.6} {kept_back:>10.6} {results:>16.6}")?;
+            out.flush()?;
         }
-        Ok(writeln!(out, "Wrote {}", self.out.display())?)
+        write_whole(&path, |file| file.write_all(&trainer.net_file()))
+            .with_context(|| format!("cannot write {}", path.display()))?;
+        std::fs::remove_file(&checkpoint)
+            .with_context(|| format!("cannot remove {}", checkpoint.display()))?;
+        Ok(writeln!(out, "Wrote {}", path.display())?)
     }
 }
 

@@ -1,7 +1,17 @@
 //! From a score to the chances of winning, drawing and losing.
 
-use super::tapered::{OPENING_PHASE, phase};
-use crate::chess::Position;
+use crate::chess::{Piece, Position};
+
+/// The phase of the start position, at one for a minor piece, two for a rook and four for a queen.
+const OPENING_PHASE: u32 = 24;
+
+/// From 0 with no officers to 1 with all of them.
+fn phase(position: &Position) -> f64 {
+    let count = |piece| position.pieces(piece).len();
+    let minors = count(Piece::Knight) + count(Piece::Bishop);
+    let phase = minors + 2 * count(Piece::Rook) + 4 * count(Piece::Queen);
+    f64::from(phase.min(OPENING_PHASE)) / f64::from(OPENING_PHASE)
+}
 
 /// The chance of a win is a logistic curve in the score, and that of a loss is its mirror image.
 /// Each number has a value for the middlegame and one for the endgame, in centipawns.
@@ -19,7 +29,7 @@ impl Model {
 
     /// The chances of a loss, a draw and a win for the side to move.
     pub fn chances(&self, centipawns: i32, position: &Position) -> [f64; 3] {
-        let share = f64::from(phase(position)) / f64::from(OPENING_PHASE);
+        let share = phase(position);
         let blend = |[middlegame, endgame]: [f64; 2]| middlegame * share + endgame * (1.0 - share);
         let (midpoint, spread) = (blend(self.midpoint), blend(self.spread));
         let win = |lead: i32| 1.0 / (1.0 + ((midpoint - f64::from(lead)) / spread).exp());

@@ -1,95 +1,142 @@
-//! Static evaluation, tapered between middlegame and endgame. It reads the node's field.
+//! Static evaluation, by an efficiently updatable net that reads the node's field.
 //!
-//! It is a sum of weights, so the code that scores a position also tells the tuner what it holds.
+//! `inputs` is what the net is told, `layers` its shape and `net` its file. `accumulator` runs it.
 
-#![expect(clippy::inline_always, reason = "each colour gets code of its own, with no tests of it")]
-
+mod accumulator;
+mod bare_king;
 pub mod chances;
-pub mod endings;
-mod geometry;
-mod kings;
-mod pawns;
-mod pieces;
-pub mod tapered;
-pub mod terms;
-mod threats;
-mod weights;
-
-use endings::{FULL_SCALE, mating_drive, winning_chances};
-use tapered::Tapered;
-use terms::{Tally, Term};
-
-use crate::chess::{Color, Position};
-use crate::field::Field;
-
-/// The worth of `position` to the side to move, in centipawns. `field` is its geometric field.
-pub fn evaluate(position: &Position, field: &Field) -> i32 {
-    let [white, black] = sides::<Tapered>(position, field);
-    let for_white = (white - black).blend(position);
-    let leader = if for_white > 0 { Color::White } else { Color::Black };
-    let lead = for_white.abs() + mating_drive(position, leader) * (for_white != 0) as i32;
-    let scaled = lead * winning_chances(position, leader) / FULL_SCALE;
-    if leader == position.turn() { scaled } else { -scaled }
-}
-
-/// All that counts for White, and for Black.
-#[inline]
-pub fn sides<T: Tally>(position: &Position, field: &Field) -> [T; Color::NUM] {
-    [side(position, field, Color::White), side(position, field, Color::Black)]
-}
-
-#[inline(always)]
-fn side<T: Tally>(position: &Position, field: &Field, color: Color) -> T {
-    let mut tally = T::default();
-    tally.add(Term::Tempo.at(0, 0), (color == position.turn()) as i32);
-    pieces::placement(&mut tally, position, field, color);
-    pieces::posts(&mut tally, position, field, color);
-    threats::threats(&mut tally, position, field, color);
-    pawns::structure(&mut tally, position, field, color);
-    kings::shelter(&mut tally, position, color);
-    kings::attack(&mut tally, position, field, color);
-    tally
-}
-
-impl Tally for Tapered {
-    #[inline]
-    fn add(&mut self, weight: usize, times: i32) {
-        *self += weights::WEIGHTS[weight] * times;
-    }
-}
-
+pub mod inputs;
+pub mod layers;
+mod net;
+mod simd;
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::field::Rays;
-    use crate::testing::{for_random_positions, mirrored, position};
+mod tests;
 
-    fn score(position: &Position) -> i32 {
-        evaluate(position, &Field::new(position, Rays::Geometric))
+use std::sync::Arc;
+
+use accumulator::{Accumulator, Update};
+use inputs::gauges::Gauges;
+use inputs::pieces::{Pieces, View};
+pub use net::{Net, NetError};
+use simd::{Portable, Simd};
+
+use crate::chess::Position;
+use crate::field::LazyField;
+
+/// The static evaluation. It is quickest on a position that is like the last one it saw, but no
+/// score depends on that.
+///
+/// ```
+/// use tension::{Evaluator, Position};
+///
+/// let rook_up: Position = "4k3/pppp4/8/8/8/8/PPPP4/4K2R w - -".parse()?;
+/// assert!(Evaluator::new().evaluate(&rook_up) > 300);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Evaluator {
+    net: Arc<Net>,
+    #[cfg(target_arch = "x86_64")]
+    avx2: Option<simd::Avx2>,
+    /// The last position evaluated at each ply. Nothing is done for a position that is not evaluated.
+    stack: Vec<Accumulator>,
+    last_ply: usize,
+}
+
+impl Default for Evaluator {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Evaluator {
+    /// With the built-in net, and AVX2 if this CPU has it.
+    pub fn new() -> Self {
+        Self::with_net(Net::embedded(), 1)
     }
 
-    #[test]
-    fn mirroring_the_colours_keeps_the_score() {
-        for_random_positions(1000, |position| {
-            assert_eq!(score(position), score(&mirrored(position)));
-        });
-    }
-
-    #[test]
-    fn the_king_hides_in_the_middlegame_and_centralises_in_the_endgame() {
-        let prefers = |better, worse| score(&position(better)) > score(&position(worse));
-        assert!(prefers(
-            "rnbq1rk1/pppp1ppp/8/8/8/8/PPPP1PPP/RNBQ1RK1 w - -",
-            "rnbq1rk1/pppp1ppp/8/8/4K3/8/PPPP1PPP/RNBQ1R2 w - -"
-        ));
-        assert!(prefers("6k1/5ppp/8/8/4K3/8/5PPP/8 w - -", "6k1/5ppp/8/8/8/8/5PPP/6K1 w - -"));
-    }
-
-    #[test]
-    fn a_lead_that_cannot_mate_counts_for_little() {
-        for fen in ["4k3/8/8/8/8/8/8/1N2K1N1 w - -", "2b1k3/8/8/8/8/8/8/R3K3 w - -"] {
-            assert!(score(&position(fen)) < 100, "{fen}");
+    /// The same evaluation, using only the instructions that the build may assume.
+    #[must_use]
+    pub fn portable(self) -> Self {
+        Self {
+            #[cfg(target_arch = "x86_64")]
+            avx2: None,
+            ..self
         }
-        assert!(score(&position("4k3/8/8/8/8/8/8/R3K3 w - -")) > 400);
+    }
+
+    /// For a search of so many `plies`.
+    pub(crate) fn with_net(net: Arc<Net>, plies: usize) -> Self {
+        Self {
+            stack: vec![Accumulator::new(&net); plies],
+            net,
+            #[cfg(target_arch = "x86_64")]
+            avx2: simd::Avx2::detect(),
+            last_ply: 0,
+        }
+    }
+
+    /// The worth of `position` to the side to move, in centipawns.
+    pub fn evaluate(&mut self, position: &Position) -> i32 {
+        self.evaluate_at(0, position, &LazyField::new(position))
+    }
+
+    /// Builds the field early if the net will want it, for a caller that would only wait for memory.
+    #[inline]
+    pub(crate) fn prepare(&self, field: &LazyField) {
+        if self.net.sees_field {
+            field.get();
+        }
+    }
+
+    #[inline]
+    pub(crate) fn evaluate_at(
+        &mut self,
+        ply: usize,
+        position: &Position,
+        field: &LazyField,
+    ) -> i32 {
+        if let Some(score) = bare_king::score(position) {
+            return score;
+        }
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = self.avx2 {
+            return avx2.run(
+                #[inline(always)]
+                |avx2| self.run_net(avx2, ply, position, field),
+            );
+        }
+        self.run_portably(ply, position, field)
+    }
+
+    /// Kept apart, so that it takes no room in the search.
+    #[inline(never)]
+    fn run_portably(&mut self, ply: usize, position: &Position, field: &LazyField) -> i32 {
+        self.run_net(Portable, ply, position, field)
+    }
+
+    #[inline(always)]
+    fn run_net(
+        &mut self,
+        simd: impl Simd,
+        ply: usize,
+        position: &Position,
+        field: &LazyField,
+    ) -> i32 {
+        let field = self.net.sees_field.then(|| field.get());
+        let (pieces, views) = (Pieces::new(position, field), View::both(position));
+        // The parent is usually nearest, unless its score came from the table.
+        let distance = |ply: usize| (self.stack[ply].pieces.occupied ^ position.occupied()).len();
+        let (parent, last) = (ply.saturating_sub(1), self.last_ply);
+        let start = if distance(parent) <= distance(last) { parent } else { last };
+        let update = Update::new(simd, &self.net, &self.stack[start], pieces, views);
+        // The gauges are read while the pieces' weights are on their way from memory.
+        #[expect(clippy::manual_map, reason = "a closure might not be inlined")]
+        let gauges = match field {
+            Some(field) => Some(Gauges::both(position, field)),
+            None => None,
+        };
+        update.apply(simd, &self.net, &mut self.stack, [start, ply]);
+        self.last_ply = ply;
+        self.stack[ply].output(simd, &self.net, gauges.as_ref(), position.turn())
     }
 }

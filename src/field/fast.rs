@@ -17,7 +17,7 @@ struct Force {
 }
 
 impl Force {
-    #[inline]
+    #[inline(always)]
     fn new(position: &Position, color: Color, rays: Rays) -> Self {
         let mut force =
             Self { counts: Counts::default(), by_kind: [BitBoard::EMPTY; _], piece_moves: 0 };
@@ -34,7 +34,7 @@ impl Force {
     }
 
     /// The kind is a constant so that each loop compiles to its own table lookup.
-    #[inline]
+    #[inline(always)]
     fn add<const KIND: usize>(&mut self, position: &Position, color: Color, rays: Rays) {
         let piece = Piece::ALL[KIND];
         for from in position.pieces_of(color, piece) {
@@ -66,6 +66,15 @@ impl Field {
     /// The field of `position` under a ray rule.
     #[inline]
     pub fn new(position: &Position, rays: Rays) -> Self {
+        match rays {
+            Rays::Geometric => Self::under::<false>(position),
+            Rays::Battery => Self::under::<true>(position),
+        }
+    }
+
+    #[inline(never)]
+    fn under<const BATTERY: bool>(position: &Position) -> Self {
+        let rays = if BATTERY { Rays::Battery } else { Rays::Geometric };
         Self([Force::new(position, Color::White, rays), Force::new(position, Color::Black, rays)])
     }
 

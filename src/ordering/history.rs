@@ -85,7 +85,7 @@ impl History {
         [first, second, node.recent[0].and_then(|last| self.counters[last.index()])]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn quiet_score(&self, node: &Node, piece: Piece, mv: Move) -> i32 {
         let color = node.position.turn();
         let step = Step::of(color, piece, mv.to).index();
@@ -97,7 +97,7 @@ impl History {
     }
 
     /// For a capture or a promotion.
-    #[inline]
+    #[inline(always)]
     pub fn capture_score(&self, position: &Position, piece: Piece, mv: Move) -> i32 {
         self.captures[Step::of(position.turn(), piece, mv.to).index()][victim(position, mv)] as i32
     }

@@ -52,7 +52,7 @@ impl ScoredMoves {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn take_best(&mut self) -> Option<Move> {
         if self.taken == self.moves.len() {
             return None;
@@ -89,7 +89,7 @@ impl ScoreOnce {
 }
 
 /// The greatest gain first, and the least valuable taker among equals. Quiet moves score zero.
-#[inline]
+#[inline(always)]
 pub fn capture_score(position: &Position, piece: Piece, mv: Move) -> i32 {
     (position.gain(mv) * Piece::NUM as i32 - piece as i32).max(0)
 }

@@ -70,7 +70,7 @@ impl Engine {
         mut self,
         new_picker: impl Fn() -> Box<dyn crate::ordering::Picker>,
     ) -> Self {
-        self.memories.fill_with(|| Memory::new(&new_picker));
+        self.memories.fill_with(|| Memory::new(&self.settings.net, &new_picker));
         self
     }
 
@@ -90,15 +90,17 @@ impl Engine {
         if rethreaded {
             self.pool = pool;
         }
-        if rethreaded || ordering != self.settings.ordering {
+        let has_new_net = settings.net != self.settings.net;
+        if rethreaded || has_new_net || ordering != self.settings.ordering {
             self.memories.clear();
-            self.memories.resize_with(threads, || Memory::new(|| ordering.picker()));
+            self.memories.resize_with(threads, || Memory::new(&settings.net, || ordering.picker()));
         }
         let has_new_tables = settings.syzygy_path != self.settings.syzygy_path;
         if has_new_tables {
             self.tablebases = Tablebases::open(&settings.syzygy_path);
         }
-        let are_scores_stale = has_new_tables || settings.rating() != self.settings.rating();
+        let are_scores_stale =
+            has_new_tables || has_new_net || settings.rating() != self.settings.rating();
         self.settings = settings;
         if are_scores_stale {
             self.clear();

@@ -25,6 +25,8 @@ pub struct Clock {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Limits {
     pub(crate) nodes: Option<u64>,
+    /// No iteration starts after this many nodes.
+    pub(crate) soft_nodes: Option<u64>,
     pub(crate) depth: Option<u32>,
     /// Look for a mate in this many moves, without pruning.
     pub(crate) mate: Option<u32>,

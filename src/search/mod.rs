@@ -14,6 +14,8 @@ mod threads;
 
 pub use engine::{Engine, SetupError};
 pub use limits::{Clock, Limits};
+#[cfg(feature = "tune")]
+pub use play::TUNABLES;
 pub use report::{Line, Report};
 pub use score::Score;
 pub use settings::{EMPTY, OPTIONS, OptionError, OptionKind, Settings};

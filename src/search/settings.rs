@@ -1,9 +1,14 @@
 //! The engine's settings, and the UCI options that name them.
 
 use std::ops::RangeInclusive;
+use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
+use super::Score;
 use super::strength::ELO_RANGE;
+use crate::chess::Position;
+use crate::eval::{Evaluator, Net, NetError};
 use crate::ordering::Ordering;
 
 /// How UCI writes a string that has nothing in it.
@@ -36,6 +41,7 @@ pub struct Settings {
     pub(crate) move_overhead: Duration,
     pub(crate) chess960: bool,
     pub(crate) syzygy_path: String,
+    pub(crate) net: Arc<Net>,
     pub(crate) show_wdl: bool,
     pub(crate) limit_strength: bool,
     pub(crate) elo: usize,
@@ -55,6 +61,7 @@ impl Default for Settings {
             move_overhead: Duration::from_millis(20),
             chess960: false,
             syzygy_path: String::new(),
+            net: Net::embedded(),
             show_wdl: false,
             limit_strength: false,
             elo: 1500,
@@ -72,6 +79,8 @@ pub enum OptionKind {
     Check(fn(&mut Settings) -> &mut bool),
     /// Empty by default.
     Text(fn(&mut Settings) -> &mut String),
+    /// The path of a net, or empty for the built-in one.
+    Net,
     /// The setting is got and set by its place among the names.
     Combo {
         names: fn() -> Vec<&'static str>,
@@ -81,7 +90,7 @@ pub enum OptionKind {
 }
 
 /// Every setting by its UCI name.
-pub static OPTIONS: [(&str, OptionKind); 14] = [
+pub static OPTIONS: [(&str, OptionKind); 15] = [
     (
         "Hash",
         OptionKind::Spin { range: 1..=1 << 20, get: |s| s.hash_mb, set: |s, n| s.hash_mb = n },
@@ -120,6 +129,7 @@ pub static OPTIONS: [(&str, OptionKind); 14] = [
     ),
     ("UCI_Chess960", OptionKind::Check(|s| &mut s.chess960)),
     ("SyzygyPath", OptionKind::Text(|s| &mut s.syzygy_path)),
+    ("EvalFile", OptionKind::Net),
     ("UCI_ShowWDL", OptionKind::Check(|s| &mut s.show_wdl)),
     ("UCI_LimitStrength", OptionKind::Check(|s| &mut s.limit_strength)),
     ("UCI_Elo", OptionKind::Spin { range: ELO_RANGE, get: |s| s.elo, set: |s, n| s.elo = n }),
@@ -140,12 +150,18 @@ enum Cause {
     Switch { name: &'static str, value: String },
     #[error("{name} takes one of {}, not {value:?}", names.join(", "))]
     Choice { name: &'static str, names: Vec<&'static str>, value: String },
+    #[error("{name} cannot load {value:?}: {cause}")]
+    File { name: &'static str, value: String, cause: String },
 }
 
 impl Settings {
     /// The strength to play at, if it is limited.
     pub(super) fn rating(&self) -> Option<usize> {
         self.limit_strength.then_some(self.elo)
+    }
+
+    pub(crate) fn static_score(&self, position: &Position) -> Score {
+        Score::from_evaluation(Evaluator::with_net(self.net.clone(), 1).evaluate(position))
     }
 
     /// Sets an option by its UCI name, such as `Hash`, `Threads` or `Ordering`, in any case.
@@ -166,6 +182,15 @@ impl Settings {
                 *switch(self) = value.to_ascii_lowercase().parse().map_err(refusal)?;
             }
             OptionKind::Text(text) => *text(self) = if value == EMPTY { "" } else { value }.into(),
+            OptionKind::Net if value.is_empty() || value == EMPTY => self.net = Net::embedded(),
+            OptionKind::Net => {
+                let refusal = |cause: NetError| Cause::File {
+                    name,
+                    value: value.into(),
+                    cause: cause.to_string(),
+                };
+                self.net = Net::read(Path::new(value)).map_err(refusal)?.into();
+            }
             OptionKind::Combo { names, set, .. } => {
                 let place = names().iter().position(|known| known.eq_ignore_ascii_case(value));
                 let refusal = || Cause::Choice { name, names: names(), value: value.into() };

@@ -52,7 +52,7 @@ fn neighbours(model: Model, step: f64) -> impl Iterator<Item = Model> {
 }
 
 fn loss(model: &Model, samples: &[Sample]) -> f64 {
-    let surprise = |Sample { position, centipawns, half_points }: &Sample| {
+    let surprise = |Sample { position, centipawns, half_points, .. }: &Sample| {
         let chances = model.chances((*centipawns).into(), position);
         -chances[usize::from(*half_points)].max(LEAST_CHANCE).ln()
     };

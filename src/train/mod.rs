@@ -1,13 +1,12 @@
-//! Making the evaluation: `self_play` writes labelled positions into a `store`, and `tuner` fits the
-//! weights to them, and `chances` fits what a score means. `policy` fits the move ordering.
+//! Making the evaluation: `self_play` writes labelled positions into a `store`, `net` trains the
+//! net on them, and `chances` fits what a score means. `policy` fits the move ordering.
 
 pub mod chances;
-mod example;
+pub mod net;
 pub mod policy;
 mod sample;
 mod self_play;
 mod store;
-pub mod tuner;
 
 use std::io;
 use std::path::PathBuf;
@@ -24,8 +23,10 @@ pub enum TrainError {
     Damaged(PathBuf, usize, String),
     #[error("{}: the data there was made in another way ({}); choose another folder", .0.display(), .1)]
     Foreign(PathBuf, String),
-    #[error("there are only {0} positions, which is too few to tune on")]
+    #[error("there are only {0} positions, which is too few to train on")]
     TooLittle(usize),
+    #[error("{}: it is not a checkpoint of this data with these options; delete it to start afresh", .0.display())]
+    ForeignCheckpoint(PathBuf),
     #[error(transparent)]
     Setup(#[from] SetupError),
 }

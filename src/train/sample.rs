@@ -1,8 +1,9 @@
 //! A labelled position, in the 32 bytes that the trainer bullet reads.
 
 use bulletformat::ChessBoard;
+use cozy_chess::BoardBuilder;
 
-use crate::chess::{Color, Piece, Position};
+use crate::chess::{Color, Piece, Position, Square};
 
 pub const BYTES: usize = size_of::<ChessBoard>();
 
@@ -14,6 +15,8 @@ pub struct Sample {
     pub centipawns: i16,
     /// 0 for a loss, 1 for a draw and 2 for a win.
     pub half_points: u8,
+    /// Plies since the start position, or 0 in data of version 1.
+    pub ply: u16,
 }
 
 impl Sample {
@@ -25,9 +28,10 @@ impl Sample {
             let squares = sets.next().unwrap_or_default();
             (if us == Color::White { squares } else { squares.flip_ranks() }).0
         });
-        let ChessBoard { occ, pcs, score, result, ksq, opp_ksq, extra } =
+        let ChessBoard { occ, pcs, score, result, ksq, opp_ksq, .. } =
             ChessBoard::from_raw(sets, 0, self.centipawns, f32::from(self.half_points) / 2.0)
                 .expect("every occupied square holds a piece");
+        let extra = [&self.ply.to_le_bytes()[..], &[0]].concat();
         [&occ.to_le_bytes()[..], &pcs, &score.to_le_bytes(), &[result, ksq, opp_ksq], &extra]
             .concat()
     }
@@ -35,22 +39,27 @@ impl Sample {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, String> {
         let fields = || {
             let (occ, rest) = bytes.split_first_chunk()?;
-            let (pcs, &[low, high, result, ..]) = rest.split_first_chunk()? else { return None };
+            let (pcs, &[low, high, result, _, _, ply_low, ply_high, _]) =
+                rest.split_first_chunk()?
+            else {
+                return None;
+            };
             let (occ, score) = (u64::from_le_bytes(*occ), i16::from_le_bytes([low, high]));
-            Some(ChessBoard { occ, pcs: *pcs, score, result, ..ChessBoard::default() })
+            let board = ChessBoard { occ, pcs: *pcs, score, result, ..ChessBoard::default() };
+            Some((board, u16::from_le_bytes([ply_low, ply_high])))
         };
-        let board = fields().filter(|_| bytes.len() == BYTES).ok_or("it is cut off")?;
+        let (board, ply) = fields().ok_or("it is cut off")?;
         if board.occ.count_ones() > 32 || board.result > 2 {
             return Err("it has more than 32 pieces, or no result".into());
         }
-        let mut ranks = [[b'1'; 8]; 8];
-        for (piece, square) in board {
-            ranks[7 - square as usize / 8][square as usize % 8] =
-                b"PNBRQK??pnbrqk??"[piece as usize];
+        let mut setup = BoardBuilder::empty();
+        for (code, square) in board {
+            let piece = Piece::try_index(usize::from(code % 8)).ok_or("it has an unknown piece")?;
+            let color = Color::index(usize::from(code / 8));
+            *setup.square_mut(Square::index(square.into())) = Some((piece, color));
         }
-        let placement = ranks.map(|rank| String::from_utf8_lossy(&rank).into_owned()).join("/");
-        let position = format!("{placement} w - -").parse().map_err(|error| format!("{error}"))?;
-        Ok(Self { position, centipawns: board.score, half_points: board.result })
+        let position = Position::from_setup(&setup).ok_or("it is not a legal position")?;
+        Ok(Self { position, centipawns: board.score, half_points: board.result, ply })
     }
 }
 
@@ -64,13 +73,14 @@ mod tests {
     #[test]
     fn the_bytes_are_those_that_bullet_makes_of_the_same_position() {
         let fen = "r3k3/8/8/3n4/8/8/4P3/4K2Q b - - 0 1";
-        let bytes = Sample { position: position(fen), centipawns: -120, half_points: 0 }.to_bytes();
+        let bytes =
+            Sample { position: position(fen), centipawns: -120, half_points: 0, ply: 0 }.to_bytes();
         let theirs: ChessBoard = format!("{fen} | 120 | 1.0").parse().unwrap();
         assert_eq!(bytes, ChessBoard::as_bytes_slice(&[theirs]));
         let position = position("4k2q/4p3/8/8/3N4/8/8/R3K3 w - -");
         assert_eq!(
             Sample::from_bytes(&bytes),
-            Ok(Sample { position, centipawns: -120, half_points: 0 })
+            Ok(Sample { position, centipawns: -120, half_points: 0, ply: 0 })
         );
     }
 

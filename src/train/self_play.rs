@@ -35,8 +35,9 @@ pub fn play(engine: &mut Engine, limits: &Limits, seed: u64) -> Vec<Sample> {
             && !position.in_check()
             && position.is_quiet(mv)
         {
+            let ply = game.moves().len() as u16;
             let (position, centipawns) = (position.clone(), score as i16);
-            samples.push(Sample { position, centipawns, half_points: 1 });
+            samples.push(Sample { position, centipawns, half_points: 1, ply });
         }
         game.play(mv);
     };

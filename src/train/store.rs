@@ -3,12 +3,14 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::sample::{self, Sample};
 use super::{TrainError, self_play};
+use crate::eval::Net;
 use crate::files::write_whole;
 use crate::ordering::Ordering;
 use crate::search::{Engine, Limits, Settings};
@@ -16,19 +18,23 @@ use crate::search::{Engine, Limits, Settings};
 const RECIPE: &str = "recipe.json";
 const EXTENSION: &str = "bin";
 const HASH_MB: usize = 1;
+/// An iteration is abandoned at this many times the nodes of a move.
+const NODE_OVERRUN: u64 = 4;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Recipe {
     pub version: u32,
     pub seed: u32,
-    /// For each move.
+    /// No iteration starts after this many.
     pub nodes: u64,
     /// In each file.
     pub games: u32,
+    /// The name of the net that plays. Version 1 has none.
+    pub net: Option<String>,
 }
 
 impl Recipe {
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
 }
 
 pub struct Store<'a>(pub &'a Path);
@@ -41,7 +47,8 @@ impl Store<'_> {
     /// Makes those of the first `batches` files that are not there yet, and tells `on_batch` of each.
     pub fn fill(
         &self,
-        recipe: Recipe,
+        recipe: &Recipe,
+        net: &Arc<Net>,
         batches: u32,
         on_batch: impl Fn() + Sync,
     ) -> Result<(), TrainError> {
@@ -50,7 +57,7 @@ impl Store<'_> {
         (0..batches).par_bridge().try_for_each(|batch| {
             let path = self.0.join(format!("{batch:06}.{EXTENSION}"));
             if !path.exists() {
-                let bytes = play_batch(recipe, batch)?;
+                let bytes = play_batch(recipe, net, batch)?;
                 write_whole(&path, |file| file.write_all(&bytes)).map_err(at(&path))?;
             }
             on_batch();
@@ -58,15 +65,15 @@ impl Store<'_> {
         })
     }
 
-    fn adopt(&self, recipe: Recipe) -> Result<(), TrainError> {
+    fn adopt(&self, recipe: &Recipe) -> Result<(), TrainError> {
         let path = self.0.join(RECIPE);
         if !path.exists() {
             std::fs::create_dir_all(self.0).map_err(at(self.0))?;
-            let write = |file: &mut dyn io::Write| Ok(serde_json::to_writer(file, &recipe)?);
+            let write = |file: &mut dyn io::Write| Ok(serde_json::to_writer(file, recipe)?);
             return write_whole(&path, write).map_err(at(&path));
         }
         let text = std::fs::read_to_string(&path).map_err(at(&path))?;
-        let is_same = serde_json::from_str(&text).is_ok_and(|found: Recipe| found == recipe);
+        let is_same = serde_json::from_str(&text).is_ok_and(|found: Recipe| found == *recipe);
         if is_same { Ok(()) } else { Err(TrainError::Foreign(path, text.trim().into())) }
     }
 
@@ -104,11 +111,13 @@ impl Store<'_> {
     }
 }
 
-fn play_batch(recipe: Recipe, batch: u32) -> Result<Vec<u8>, TrainError> {
+fn play_batch(recipe: &Recipe, net: &Arc<Net>, batch: u32) -> Result<Vec<u8>, TrainError> {
     // With so few nodes a move, the default ordering would spend most of its time on the root's key.
-    let settings =
-        Settings { hash_mb: HASH_MB, ordering: Ordering::STANDARD, ..Settings::default() };
-    let (mut engine, limits) = (Engine::new(settings)?, Limits::nodes(recipe.nodes));
+    let (ordering, net) = (Ordering::STANDARD, net.clone());
+    let mut engine =
+        Engine::new(Settings { hash_mb: HASH_MB, ordering, net, ..Settings::default() })?;
+    let most = Limits::nodes(recipe.nodes.saturating_mul(NODE_OVERRUN));
+    let limits = Limits { soft_nodes: Some(recipe.nodes), ..most };
     let mut seeds = fastrand::Rng::with_seed(u64::from(recipe.seed) << 32 | u64::from(batch));
     let games =
         (0..recipe.games).flat_map(|_| self_play::play(&mut engine, &limits, seeds.u64(..)));

@@ -1,10 +1,9 @@
 //! Commands for a person at the console, beyond the protocol.
 
 use crate::chess::{File, Position, Rank, Square, color_name};
-use crate::eval::evaluate;
-use crate::field::{Field, FieldReport, Rays};
+use crate::field::{FieldReport, Rays};
 use crate::lab::bench::{self, Bench};
-use crate::search::{Score, Settings};
+use crate::search::Settings;
 use crate::view::order_table::OrderTable;
 use crate::view::terminal;
 
@@ -77,8 +76,7 @@ impl Aspect {
         Ok(match self {
             Self::Diagram => diagram(position),
             Self::Evaluation => {
-                let centipawns = evaluate(position, &Field::new(position, Rays::Geometric));
-                let score = Score::from_evaluation(centipawns);
+                let score = settings.static_score(position);
                 format!("Static score for {}: {score}", color_name(position.turn()))
             }
             Self::Field => {

@@ -78,6 +78,7 @@ impl Go {
     pub fn read(words: &[&str], root: &Position) -> Self {
         let mut words = Words { words, notes: Vec::new() };
         let mut limits = Limits {
+            soft_nodes: None,
             nodes: words.number("nodes"),
             depth: words.count("depth"),
             mate: words.count("mate"),

@@ -44,7 +44,7 @@ impl Output<'_> {
                     )
                 }
                 OptionKind::Check(switch) => format!("check default {}", switch(&mut defaults)),
-                OptionKind::Text(_) => format!("string default {EMPTY}"),
+                OptionKind::Text(_) | OptionKind::Net => format!("string default {EMPTY}"),
                 OptionKind::Combo { names, get, .. } => {
                     format!(
                         "combo default {} var {}",
@@ -54,6 +54,14 @@ impl Output<'_> {
                 }
             };
             self.send(format_args!("option name {name} type {details}"))?;
+        }
+        #[cfg(feature = "tune")]
+        for tunable in &crate::search::TUNABLES {
+            let (name, default) = (tunable.name, tunable.default);
+            let (min, max) = (tunable.range.start(), tunable.range.end());
+            self.send(format_args!(
+                "option name {name} type spin default {default} min {min} max {max}"
+            ))?;
         }
         self.send(format_args!("option name {CLEAR_HASH} type button"))?;
         self.send("uciok")

@@ -135,6 +135,12 @@ impl<'a> Session<'a> {
         if name.eq_ignore_ascii_case(CLEAR_HASH) {
             return self.clear();
         }
+        #[cfg(feature = "tune")]
+        if let Some(tunable) =
+            crate::search::TUNABLES.iter().find(|it| it.name.eq_ignore_ascii_case(&name))
+        {
+            return tunable.set(value).or_else(|cause| self.out.error(cause));
+        }
         let was_chess960 = self.settings.chess960;
         if let Err(cause) = self.settings.set(&name, value) {
             return self.out.error(cause);

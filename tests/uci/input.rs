@@ -26,6 +26,7 @@ fn the_greeting_declares_every_option() {
         "Move Overhead type spin",
         "UCI_Chess960 type check default false",
         "SyzygyPath type string default <empty>",
+        "EvalFile type string default <empty>",
         "UCI_ShowWDL type check default false",
         "UCI_LimitStrength type check default false",
         "UCI_Elo type spin default 1500",

@@ -8,6 +8,9 @@ mod control;
 mod input;
 mod limits;
 mod lines;
+mod net;
 mod session;
 mod strength;
 mod tables;
+#[cfg(feature = "tune")]
+mod tune;

@@ -122,12 +122,12 @@ impl<'a> Outlook<'a> {
         Self { exposed, perilous, menacing, checks: Checks::new(position) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn score(&self, piece: Piece, mv: Move) -> i32 {
         self.terms(piece, mv).iter().map(|(_, score)| score).sum()
     }
 
-    #[inline]
+    #[inline(always)]
     fn terms(&self, piece: Piece, mv: Move) -> [(&'static str, i32); 4] {
         let kind = piece as usize;
         let safe = !self.perilous[kind].has(mv.to);

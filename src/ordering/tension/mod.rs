@@ -5,8 +5,6 @@
 //! `schedule` says which nodes repay that. The others go through the standard stages, with the fixed
 //! rules of `horizon`.
 
-#![expect(clippy::inline_always, reason = "a sum of terms must stay in its register")]
-
 mod batch;
 mod favourite;
 mod horizon;

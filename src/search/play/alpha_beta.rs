@@ -80,7 +80,7 @@ impl Searcher<'_> {
         let hash_move = entry.and_then(|entry| entry.best_move);
         let recent = self.memory.path.recent(ply);
         let mut node = Node { ply, depth, is_pv: PV, hash_move, recent, ..Node::root(position) };
-        let standing = self.standing(position, &node.field, entry);
+        let standing = self.standing(position, &node.field, entry, ply);
         let mut situation = Situation {
             standing,
             is_improving: self.memory.path.note_standing(ply, standing.map(|it| it.corrected)),

@@ -26,7 +26,7 @@ pub enum Verdict {
 
 impl Searcher<'_> {
     /// Nothing is skipped until some move has escaped a loss.
-    #[inline]
+    #[inline(always)]
     pub fn judge(
         &self,
         candidate: &Candidate,
@@ -50,7 +50,7 @@ impl Searcher<'_> {
 }
 
 impl Candidate {
-    #[inline]
+    #[inline(always)]
     pub fn new(node: &Node, checks: &Checks, history: &History, mv: Move, rank: usize) -> Self {
         let (piece, is_quiet) = (node.position.mover(mv), node.position.is_quiet(mv));
         let history = history.score(node, piece, mv);
@@ -73,7 +73,7 @@ impl Candidate {
     fn is_futile(&self, node: &Node, situation: &Situation, best: &Best) -> bool {
         let Some(standing) = situation.standing else { return false };
         let depth = (node.depth - self.lateness(node) / p::PLY).max(0);
-        let margin = p::FUTILITY_MARGIN + p::FUTILITY_MARGIN_PER_PLY * depth;
+        let margin = p::futility_margin() + p::futility_margin_per_ply() * depth;
         self.is_calm()
             && depth <= p::FUTILITY_MAX_DEPTH
             && standing.corrected + margin <= best.window.alpha
@@ -83,7 +83,7 @@ impl Candidate {
     fn has_failed_too_often(&self, node: &Node) -> bool {
         self.is_calm()
             && node.depth <= p::HISTORY_PRUNING_MAX_DEPTH
-            && self.history < p::HISTORY_PRUNING_PER_PLY * node.depth
+            && self.history < p::history_pruning_per_ply() * node.depth
     }
 
     #[inline]
@@ -108,12 +108,12 @@ impl Candidate {
         if node.depth < p::REDUCTION_MIN_DEPTH || self.rank < p::REDUCTION_MIN_RANK {
             return 0;
         }
-        let parts = self.lateness(node) - self.history / p::REDUCTION_HISTORY_DIVISOR
-            + p::REDUCTION_IF_NOISY * !self.is_quiet as i32
-            + p::REDUCTION_IF_CHECK * self.gives_check as i32
-            + p::REDUCTION_IF_PRINCIPAL * situation.is_principal as i32
-            + p::REDUCTION_IF_WORSENING * !situation.is_improving as i32
-            + p::REDUCTION_IF_CUTOFF_EXPECTED * situation.expects_cutoff as i32;
+        let parts = self.lateness(node) - self.history / p::reduction_history_divisor()
+            + p::reduction_if_noisy() * !self.is_quiet as i32
+            + p::reduction_if_check() * self.gives_check as i32
+            + p::reduction_if_principal() * situation.is_principal as i32
+            + p::reduction_if_worsening() * !situation.is_improving as i32
+            + p::reduction_if_cutoff_expected() * situation.expects_cutoff as i32;
         parts.max(0) / p::PLY
     }
 
@@ -121,7 +121,7 @@ impl Candidate {
     #[inline]
     fn lateness(&self, node: &Node) -> i32 {
         let growth = log2_sixteenths(node.depth as u32) * log2_sixteenths(self.rank as u32 + 1);
-        p::REDUCTION_BASE + p::REDUCTION_SCALE * growth / (16 * 16)
+        p::reduction_base() + p::reduction_scale() * growth / (16 * 16)
     }
 }
 

@@ -21,13 +21,11 @@ impl Corrections {
         self.0.fill([0; _]);
     }
 
-    /// The `evaluation`, faded towards the fifty-move draw and corrected.
+    /// In centipawns.
     #[inline]
-    pub fn apply(&self, position: &Position, evaluation: Score) -> Score {
+    pub fn of(&self, position: &Position) -> i32 {
         let entry = |index: usize| self.0[index][position.turn() as usize] as i32;
-        let correction = indices(position).map(entry).iter().sum::<i32>() / p::CORRECTION_GRAIN;
-        let left = p::FADING_CLOCK - position.halfmove_clock().min(100) as i32;
-        Score::from_evaluation(evaluation.centipawns() * left / p::FADING_CLOCK + correction)
+        indices(position).map(entry).iter().sum::<i32>() / p::CORRECTION_GRAIN
     }
 
     /// Learns that a search of `depth` came out `error` above the corrected score.
@@ -39,6 +37,13 @@ impl Corrections {
             *entry += (step - *entry as i32 * step.abs() / p::CORRECTION_LIMIT) as i16;
         }
     }
+}
+
+/// The `evaluation`, faded towards the fifty-move draw and corrected.
+#[inline]
+pub fn apply(correction: i32, position: &Position, evaluation: Score) -> Score {
+    let left = p::FADING_CLOCK - position.halfmove_clock().min(100) as i32;
+    Score::from_evaluation(evaluation.centipawns() * left / p::FADING_CLOCK + correction)
 }
 
 #[inline]
@@ -72,10 +77,10 @@ mod tests {
         let learned = position("4k3/pp6/8/8/8/8/PPP5/4K3 w - -");
         let mut corrections = Corrections::default();
         for _ in 0..200 {
-            let error = 90 - corrections.apply(&learned, Score::DRAW).centipawns();
+            let error = 90 - corrections.of(&learned);
             corrections.learn(&learned, error, 4);
         }
-        let corrected = |fen| corrections.apply(&position(fen), Score::DRAW).centipawns();
+        let corrected = |fen| corrections.of(&position(fen));
         assert!((70..=90).contains(&corrected("4k3/pp6/8/8/8/8/PPP5/4K3 w - -")));
         assert!((20..=30).contains(&corrected("3k4/pp6/8/8/8/8/PPP5/3K4 w - -")));
         assert_eq!(corrected("4k3/pp6/8/8/8/8/PPP5/4K3 b - -"), 0);

@@ -5,10 +5,9 @@ use std::time::Instant;
 
 use super::parameters as p;
 use super::root::{Interrupted, Team};
-use super::searcher::{Task, static_score};
+use super::searcher::Task;
 use super::window::Window;
 use crate::chess::Move;
-use crate::field::LazyField;
 use crate::search::table::{Bound, Table};
 use crate::search::{Limits, Line, Report, Score};
 
@@ -47,7 +46,8 @@ pub fn deepen(task: &Task, mut team: Team, on_iteration: &mut dyn FnMut(&Report)
         let patience = patience(stability, team.node_share(lines[0].moves[0]));
         let is_late = task.deadlines.soft.is_some_and(|it| control.has_used(it.mul_f64(patience)));
         let is_forced = limits.clock.is_some() && moves.len() == 1;
-        if is_forced || is_late || is_settled(&lines, limits, reached) {
+        let is_spent = limits.soft_nodes.is_some_and(|nodes| team.work().nodes >= nodes);
+        if is_forced || is_late || is_spent || is_settled(&lines, limits, reached) {
             break;
         }
     }
@@ -85,7 +85,7 @@ fn unsearched_line(task: &Task) -> Line {
     let hash_move = entry.and_then(|entry| entry.best_move);
     let promise = |&mv: &Move| (Some(mv) == hash_move, root.exchange_reaches(mv, 0), root.gain(mv));
     match task.endgame.best_of(&task.moves).into_iter().max_by_key(promise) {
-        Some(mv) => Line { score: static_score(root, &LazyField::new(root)), moves: vec![mv] },
+        Some(mv) => Line { score: task.settings.static_score(root), moves: vec![mv] },
         None if root.in_check() => Line { score: Score::mated_at(0), moves: Vec::new() },
         None => Line { score: Score::DRAW, moves: Vec::new() },
     }
@@ -119,7 +119,7 @@ fn aspire(
     depth: i32,
 ) -> Result<Line, Interrupted> {
     let mut favourite = expected.map(|line| line.moves[0]);
-    let mut margin = p::ASPIRATION_MARGIN;
+    let mut margin = p::aspiration_margin();
     let guess = expected.filter(|_| depth >= p::ASPIRATION_MIN_DEPTH);
     let mut window = guess.map_or(Window::OPEN, |line| Window::around(line.score, margin));
     let mut usurper = None;

@@ -16,8 +16,11 @@ mod searcher;
 mod shortcuts;
 #[cfg(test)]
 mod tests;
+mod tunable;
 mod window;
 
 pub use endgame::Endgame;
 pub use parallel::search;
+#[cfg(feature = "tune")]
+pub use parameters::TUNABLES;
 pub use searcher::{Memory, Task};

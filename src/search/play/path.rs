@@ -73,10 +73,16 @@ impl Path {
     #[inline]
     pub fn is_repetition(&self, ply: usize) -> bool {
         let here = self.root + ply;
-        let distances = (4..=self.frames[ply].reach).step_by(2);
-        let mut matches =
-            distances.filter(|distance| self.keys[here - distance] == self.keys[here]);
-        matches.next().is_some_and(|distance| distance < ply || matches.next().is_some())
+        let mut stood_before = false;
+        for moves in 2..=self.frames[ply].reach / 2 {
+            if self.keys[here - 2 * moves] == self.keys[here] {
+                if stood_before || 2 * moves < ply {
+                    return true;
+                }
+                stood_before = true;
+            }
+        }
+        false
     }
 
     pub fn variation(&self, ply: usize) -> &[Move] {

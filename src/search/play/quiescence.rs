@@ -4,7 +4,7 @@
 
 use cozy_chess::PieceMoves;
 
-use super::parameters::{DELTA_MARGIN, DELTA_PAWN};
+use super::parameters as p;
 use super::searcher::{Best, Searcher, table_cutoff};
 use super::window::Window;
 use crate::chess::{Move, Piece, Position};
@@ -23,11 +23,15 @@ impl Searcher<'_> {
         if let Some(score) = self.arrive::<PV>(position, ply)? {
             return Ok(score);
         }
+        let field = LazyField::new(position);
+        if !position.in_check() {
+            self.memory.evaluator.prepare(&field);
+        }
         let entry = self.look_up(position, ply);
         if !PV && let Some(score) = table_cutoff(entry, position, window, 0, ply) {
             return Ok(score);
         }
-        let standing = self.standing(position, &LazyField::new(position), entry);
+        let standing = self.standing(position, &field, entry, ply);
         let estimate = standing.map(|standing| standing.estimate);
         let mut best = Best::new(estimate.unwrap_or(Score::mated_at(ply)), window);
         if !best.is_cutoff() {
@@ -65,8 +69,9 @@ fn list_moves(position: &Position, moves: &mut ScoredMoves) {
 /// Whether a move is not worth a node. In check, every move is until one escapes mate.
 #[inline]
 fn is_idle(position: &Position, mv: Move, standing: Option<Score>, best: &Best) -> bool {
-    let falls_short =
-        |standing| standing + (DELTA_PAWN * position.gain(mv) + DELTA_MARGIN) <= best.window.alpha;
+    let falls_short = |standing| {
+        standing + (p::delta_pawn() * position.gain(mv) + p::delta_margin()) <= best.window.alpha
+    };
     !best.score.is_loss()
         && (position.is_quiet(mv)
             || mv.promotion.is_some_and(|piece| piece != Piece::Queen)

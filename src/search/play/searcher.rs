@@ -1,11 +1,13 @@
 //! One thread's state, and the steps that the main search and quiescence have in common.
 
-use super::correction::Corrections;
+use std::sync::Arc;
+
+use super::correction::{self, Corrections};
 use super::endgame::Endgame;
 use super::path::Path;
 use super::window::Window;
 use crate::chess::{Game, Move, Position};
-use crate::eval::evaluate;
+use crate::eval::{Evaluator, Net};
 use crate::field::LazyField;
 use crate::ordering::{History, MAX_PLY, Node, Picker, ScoredMoves, Step};
 use crate::search::limits::Deadlines;
@@ -35,16 +37,18 @@ pub struct Memory {
     pub(super) pickers: Vec<Box<dyn Picker>>,
     pub(super) captures: Vec<ScoredMoves>,
     pub(super) path: Path,
+    pub(super) evaluator: Evaluator,
 }
 
 impl Memory {
-    pub fn new(new_picker: impl Fn() -> Box<dyn Picker>) -> Self {
+    pub fn new(net: &Arc<Net>, new_picker: impl Fn() -> Box<dyn Picker>) -> Self {
         Self {
             history: History::default(),
             corrections: Corrections::default(),
             pickers: (0..MAX_PLY).map(|_| new_picker()).collect(),
             captures: (0..MAX_PLY).map(|_| ScoredMoves::default()).collect(),
             path: Path::default(),
+            evaluator: Evaluator::with_net(net.clone(), MAX_PLY),
         }
     }
 
@@ -119,10 +123,6 @@ impl Best {
     }
 }
 
-pub fn static_score(position: &Position, field: &LazyField) -> Score {
-    Score::from_evaluation(evaluate(position, field.get()))
-}
-
 impl<'a> Searcher<'a> {
     pub fn new(task: &Task<'a>, memory: &'a mut Memory, meter: Meter) -> Self {
         memory.path.start(task.game);
@@ -152,7 +152,7 @@ impl<'a> Searcher<'a> {
     }
 
     /// Counts a node, and gives its score if the rules or the ply limit end the line there.
-    #[inline]
+    #[inline(always)]
     pub fn arrive<const PV: bool>(
         &mut self,
         position: &Position,
@@ -169,7 +169,8 @@ impl<'a> Searcher<'a> {
         Ok(if drawn {
             Some(Score::DRAW)
         } else {
-            (ply + 1 >= MAX_PLY).then(|| static_score(position, &LazyField::new(position)))
+            (ply + 1 >= MAX_PLY)
+                .then(|| self.static_score(position, &LazyField::new(position), ply))
         })
     }
 
@@ -183,20 +184,28 @@ impl<'a> Searcher<'a> {
         self.table.store(Table::key(position, self.memory.path.key(ply)), ply, entry);
     }
 
+    #[inline]
+    pub fn static_score(&mut self, position: &Position, field: &LazyField, ply: usize) -> Score {
+        Score::from_evaluation(self.memory.evaluator.evaluate_at(ply, position, field))
+    }
+
     /// An entry spares the evaluation, and with it the field.
     #[inline]
     pub fn standing(
-        &self,
+        &mut self,
         position: &Position,
         field: &LazyField,
         entry: Option<Entry>,
+        ply: usize,
     ) -> Option<Standing> {
         if position.in_check() {
             return None;
         }
-        let raw = entry.map_or_else(|| static_score(position, field), |entry| entry.evaluation);
+        // Asked for first, so that it arrives from memory during the evaluation.
+        let correction = self.memory.corrections.of(position);
+        let raw = entry.map_or_else(|| self.static_score(position, field, ply), |it| it.evaluation);
         let blur = self.handicap.map_or(0, |handicap| handicap.error(position.key()));
-        let corrected = self.memory.corrections.apply(position, raw) + blur;
+        let corrected = correction::apply(correction + blur, position, raw);
         let better =
             entry.filter(|it| !it.score.is_decisive() && it.bound.excludes(it.score, corrected));
         Some(Standing { raw, corrected, estimate: better.map_or(corrected, |entry| entry.score) })

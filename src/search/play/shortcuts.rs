@@ -21,7 +21,7 @@ pub enum Singularity {
 #[inline]
 pub fn reverse_futility(situation: &Situation, window: Window, depth: i32) -> Option<Score> {
     let estimate = situation.standing?.estimate;
-    let margin = p::REVERSE_FUTILITY_MARGIN_PER_PLY * (depth - situation.is_improving as i32);
+    let margin = p::reverse_futility_margin_per_ply() * (depth - situation.is_improving as i32);
     let is_far_ahead = depth <= p::REVERSE_FUTILITY_MAX_DEPTH
         && !window.beta.is_decisive()
         && estimate - margin >= window.beta;
@@ -48,7 +48,7 @@ fn null_move_depth(node: &Node, situation: &Situation, window: Window) -> Option
         && !node.position.officers(node.position.turn()).is_empty();
     let reduction = p::NULL_MOVE_REDUCTION
         + node.depth / p::NULL_MOVE_DEPTH_DIVISOR
-        + (lead / p::NULL_MOVE_LEAD_DIVISOR).min(p::NULL_MOVE_LEAD_LIMIT);
+        + (lead / p::null_move_lead_divisor()).min(p::NULL_MOVE_LEAD_LIMIT);
     worth_trying.then_some(node.depth - reduction)
 }
 
@@ -69,6 +69,7 @@ impl Searcher<'_> {
         else {
             return Ok(None);
         };
+        self.table.prefetch(passed.key());
         self.memory.path.enter(ply + 1, None, &passed);
         let question = Question { window, depth, ply, expects_cutoff: false };
         let after_pass = Question { window: -window, ply: ply + 1, ..question };
@@ -119,7 +120,9 @@ impl Searcher<'_> {
         let others = self.search_moves::<false>(node, &without, Window::just_above(bar - 1))?.score;
         (node.depth, node.is_pv) = (depth, is_pv);
         Ok(if others < bar {
-            Singularity::Extension(1 + (!is_pv && others < bar - p::DOUBLE_EXTENSION_MARGIN) as i32)
+            Singularity::Extension(
+                1 + (!is_pv && others < bar - p::double_extension_margin()) as i32,
+            )
         } else if !is_pv && bar >= window.beta {
             Singularity::ManyCutoffs(bar)
         } else {

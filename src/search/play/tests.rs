@@ -1,4 +1,4 @@
-use crate::chess::{Game, Outcome, Position};
+use crate::chess::{Color, Game, Outcome, Position};
 use crate::ordering::Ordering;
 use crate::search::settings::Parallel;
 use crate::search::{Engine, Limits, Report, Score, Settings};
@@ -112,4 +112,51 @@ fn without_selectivity_the_same_depth_costs_more() {
         engine.analyse(&position(MIDDLEGAME), &Limits::depth(7)).nodes()
     };
     assert!(nodes(false) > 2 * nodes(true));
+}
+
+/// White's `officers` and the two kings on random squares, with White to move and nothing attacked.
+fn random_ending(officers: &str, random: &mut fastrand::Rng) -> Position {
+    loop {
+        let mut squares: Vec<char> = format!("{:1<64}", format!("kK{officers}")).chars().collect();
+        random.shuffle(&mut squares);
+        let ranks: Vec<String> = squares.chunks(8).map(String::from_iter).collect();
+        let Ok(start) = format!("{} w - -", ranks.join("/")).parse::<Position>() else { continue };
+        let ring = cozy_chess::get_king_moves(start.king(Color::Black));
+        if ring.is_disjoint(start.occupied()) && !start.has_insufficient_material() {
+            return start;
+        }
+    }
+}
+
+fn assert_mates_a_bare_king(officers: &str, nodes: u64) {
+    const DEFENDERS_NODES: u64 = 2000;
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut engines = [(); 2].map(|()| engine(&Settings::default()));
+    for _ in 0..100 {
+        let start = random_ending(officers, &mut random);
+        let mut game = Game::new(start.clone());
+        while game.outcome().is_none() {
+            let turn = game.position().turn() as usize;
+            let (engine, nodes) = (&mut engines[turn], [nodes, DEFENDERS_NODES][turn]);
+            let report =
+                engine.search(&game, &Limits::nodes(nodes), &Control::default(), &mut |_| {});
+            game.play(report.best_move().unwrap());
+        }
+        assert_eq!(game.outcome(), Some(Outcome::Checkmate { winner: Color::White }), "{start}");
+    }
+}
+
+#[test]
+fn a_queen_mates_from_a_hundred_starts() {
+    assert_mates_a_bare_king("Q", 2000);
+}
+
+#[test]
+fn a_rook_mates_from_a_hundred_starts() {
+    assert_mates_a_bare_king("R", 5000);
+}
+
+#[test]
+fn two_bishops_mate_from_a_hundred_starts() {
+    assert_mates_a_bare_king("BB", 10_000);
 }

@@ -1,0 +1,164 @@
+//! Both sides' hidden units for one position, and the way from them to those of any other.
+//!
+//! An update compares the two positions' inputs and knows nothing of moves. So castling, promotion
+//! and null moves need no cases, and any accumulator is a correct start, though a near one is quicker.
+
+use arrayvec::ArrayVec;
+use bytemuck::{Zeroable, must_cast, must_cast_mut};
+use wide::i16x16;
+
+use super::Net;
+use super::inputs::bucket;
+use super::inputs::gauges::Gauges;
+use super::inputs::pieces::{Pieces, View};
+use super::layers::{self, CENTIPAWNS, HIDDEN, HIDDEN_ONE, OUTPUT_ONE};
+use super::simd::Simd;
+use crate::chess::{BitBoard, Color};
+
+type InputList = ArrayVec<u16, 32>;
+
+/// The sums leave the gauges out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Accumulator {
+    sums: [[i16x16; HIDDEN]; Color::NUM],
+    pub pieces: Pieces,
+    views: [View; Color::NUM],
+}
+
+#[inline(always)]
+fn bias(net: &Net) -> [i16x16; HIDDEN] {
+    layers::BIAS_ROW.of(&net.weights).map(i16x16::from)
+}
+
+impl Accumulator {
+    /// Of the empty board.
+    pub fn new(net: &Net) -> Self {
+        Self { sums: [bias(net); _], pieces: Pieces::default(), views: [View::default(); _] }
+    }
+
+    /// The net's output, in centipawns for `turn`.
+    #[inline(always)]
+    pub fn output<S: Simd>(
+        &self,
+        simd: S,
+        net: &Net,
+        gauges: Option<&[Gauges; Color::NUM]>,
+        turn: Color,
+    ) -> i32 {
+        let bucket = bucket(self.pieces.occupied.len() as usize);
+        let mut totals = S::Totals::zeroed();
+        for (color, is_waiting) in [(turn, false), (!turn, true)] {
+            let mut units: [S::Units; HIDDEN] = must_cast(self.sums[color as usize]);
+            if let Some(gauges) = gauges {
+                add_gauges(simd, net, &mut units, gauges[color as usize].inputs(false));
+                add_gauges(simd, net, &mut units, gauges[!color as usize].inputs(true));
+            }
+            let output = layers::output_row(bucket, is_waiting).of(&net.weights);
+            for (units, &weights) in units.into_iter().zip(output) {
+                totals = simd.weigh(totals, units, weights);
+            }
+        }
+        let total: i32 = must_cast::<_, [i32; 8]>(totals).iter().sum();
+        let (one, output_one) = (HIDDEN_ONE as i64, OUTPUT_ONE as i64);
+        let bias = net.weights.0[layers::OUTPUT_BIAS].as_array()[bucket] as i64 * one * output_one;
+        ((total as i64 + bias) * CENTIPAWNS as i64 / (one * one * output_one)) as i32
+    }
+}
+
+/// What turns one accumulator into that of `pieces`.
+pub struct Update {
+    pieces: Pieces,
+    views: [View; Color::NUM],
+    added: InputList,
+    removed: InputList,
+}
+
+impl Update {
+    #[inline(always)]
+    pub fn new(
+        simd: impl Simd,
+        net: &Net,
+        start: &Accumulator,
+        pieces: Pieces,
+        views: [View; Color::NUM],
+    ) -> Self {
+        let mut update = Self { pieces, views, added: InputList::new(), removed: InputList::new() };
+        let changed = pieces.differences(&start.pieces);
+        for input in pieces.inputs(changed) {
+            update.added.push(input);
+            for view in views {
+                simd.prefetch(layers::piece_row(view.of(input)).of(&net.weights));
+            }
+        }
+        for input in start.pieces.inputs(changed) {
+            update.removed.push(input);
+        }
+        update
+    }
+
+    /// Makes `stack[to]` from `stack[from]`, which is the start.
+    #[inline(always)]
+    pub fn apply<S: Simd>(
+        &self,
+        simd: S,
+        net: &Net,
+        stack: &mut [Accumulator],
+        [from, to]: [usize; 2],
+    ) {
+        for (side, view) in self.views.into_iter().enumerate() {
+            let sums = if view == stack[from].views[side] {
+                shift(
+                    simd,
+                    net,
+                    must_cast(stack[from].sums[side]),
+                    view,
+                    [&self.added, &self.removed],
+                )
+            } else {
+                // The king has crossed the middle, which mirrors every piece.
+                let all: InputList = self.pieces.inputs(BitBoard::FULL).collect();
+                shift(simd, net, must_cast(bias(net)), view, [&all, &[]])
+            };
+            *must_cast_mut(&mut stack[to].sums[side]) = sums;
+        }
+        (stack[to].pieces, stack[to].views) = (self.pieces, self.views);
+    }
+}
+
+#[inline(always)]
+fn shift<S: Simd>(
+    simd: S,
+    net: &Net,
+    mut sums: [S::Units; HIDDEN],
+    view: View,
+    [added, removed]: [&[u16]; 2],
+) -> [S::Units; HIDDEN] {
+    for &input in added {
+        let row = layers::piece_row(view.of(input)).of(&net.weights);
+        for (sum, &weights) in sums.iter_mut().zip(row) {
+            *sum = simd.add(*sum, weights);
+        }
+    }
+    for &input in removed {
+        let row = layers::piece_row(view.of(input)).of(&net.weights);
+        for (sum, &weights) in sums.iter_mut().zip(row) {
+            *sum = simd.sub(*sum, weights);
+        }
+    }
+    sums
+}
+
+#[inline(always)]
+fn add_gauges<S: Simd>(
+    simd: S,
+    net: &Net,
+    units: &mut [S::Units; HIDDEN],
+    inputs: impl Iterator<Item = usize>,
+) {
+    for input in inputs {
+        let row = layers::gauge_row(input).of(&net.weights);
+        for (sum, &weights) in units.iter_mut().zip(row) {
+            *sum = simd.add(*sum, weights);
+        }
+    }
+}

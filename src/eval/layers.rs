@@ -1,0 +1,70 @@
+//! The shape of the net, which is the same in the search's integers and the trainer's floats.
+//!
+//! Each side sums a row of weights for every piece into its hidden units. The gauges feed only the
+//! first few units, which makes it cheaper to sum them afresh than to keep them up to date. The
+//! output weighs the squares of the clipped units, those of the side to move first.
+
+use bytemuck::Zeroable;
+
+use super::inputs::{BUCKETS, gauges, pieces};
+
+/// Weights come in vectors of this many.
+pub const LANES: usize = 16;
+/// In vectors: the hidden units of a side, and those of them that the gauges feed.
+pub const HIDDEN: usize = 128 / LANES;
+pub const GAUGED: usize = 32 / LANES;
+
+/// Where each layer starts, in vectors.
+pub const GAUGES: usize = pieces::INPUTS * HIDDEN;
+pub const BIAS: usize = GAUGES + gauges::INPUTS * GAUGED;
+pub const OUTPUT: usize = BIAS + HIDDEN;
+/// One vector, with a lane for each bucket.
+pub const OUTPUT_BIAS: usize = OUTPUT + BUCKETS * 2 * HIDDEN;
+pub const VECTORS: usize = OUTPUT_BIAS + 1;
+
+/// The net's output is the logarithm of the odds of scoring, and 1 of it is this many centipawns.
+pub const CENTIPAWNS: i32 = 200;
+/// As integers, 1 is this much in the hidden units and the output's bias,
+pub const HIDDEN_ONE: i16 = 255;
+/// and this much in the output's weights. Every weight fits a byte, which spares the cache, and
+/// leaves no sum that can overflow.
+pub const OUTPUT_ONE: i16 = 128;
+
+/// The place of `N` vectors of weights.
+#[derive(Clone, Copy)]
+pub struct Row<const N: usize>(usize);
+
+impl<const N: usize> Row<N> {
+    #[inline(always)]
+    pub fn of<V>(self, layers: &Layers<V>) -> &[V; N] {
+        layers.0[self.0..][..N].try_into().expect("the length is N")
+    }
+
+    #[cfg(feature = "train")]
+    #[inline(always)]
+    pub fn of_mut<V>(self, layers: &mut Layers<V>) -> &mut [V] {
+        &mut layers.0[self.0..][..N]
+    }
+}
+
+pub const BIAS_ROW: Row<HIDDEN> = Row(BIAS);
+
+#[inline(always)]
+pub fn piece_row(input: usize) -> Row<HIDDEN> {
+    Row(input * HIDDEN)
+}
+
+#[inline(always)]
+pub fn gauge_row(input: usize) -> Row<GAUGED> {
+    Row(GAUGES + input * GAUGED)
+}
+
+#[inline(always)]
+pub fn output_row(bucket: usize, is_waiting_side: bool) -> Row<HIDDEN> {
+    Row(OUTPUT + (2 * bucket + is_waiting_side as usize) * HIDDEN)
+}
+
+/// A net's worth of vectors, with each row at the start of a cache line.
+#[derive(Zeroable)]
+#[repr(C, align(64))]
+pub struct Layers<V>(pub [V; VECTORS]);

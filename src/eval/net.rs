@@ -1,0 +1,124 @@
+//! The quantised net, and its file.
+//!
+//! A file is the line `tension-net 1 field` or `tension-net 1 plain`, the weights as signed bytes
+//! in the order of `layers`, and the SHA-256 of all that.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use sha2::{Digest, Sha256};
+use wide::i8x16;
+
+use super::layers::{Layers, VECTORS};
+
+const NAME: &str = "tension-net ";
+const VERSION: &str = "1";
+/// By whether the net sees the field.
+const INPUTS: [&str; 2] = ["plain", "field"];
+const HEADER_BYTES: usize = "tension-net 1 field\n".len();
+const CHECKSUM_BYTES: usize = 32;
+const FILE_BYTES: usize = HEADER_BYTES + VECTORS * size_of::<i8x16>() + CHECKSUM_BYTES;
+
+pub struct Net {
+    pub(super) weights: Box<Layers<i8x16>>,
+    pub(super) sees_field: bool,
+    checksum: [u8; CHECKSUM_BYTES],
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum NetError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("it is not a Tension net")]
+    Foreign,
+    #[error("it is a net of version {0}, and this build reads version {VERSION}")]
+    Version(u32),
+    #[error("it is cut off after {0} of {FILE_BYTES} bytes")]
+    Short(usize),
+    #[error("it is longer than a net's {FILE_BYTES} bytes")]
+    Long,
+    #[error("it is damaged: the checksum does not match")]
+    Damaged,
+}
+
+impl Net {
+    pub fn embedded() -> Arc<Self> {
+        static NET: LazyLock<Arc<Net>> = LazyLock::new(|| {
+            let bytes = include_bytes!("net.bin");
+            Net::from_bytes(bytes).expect("the embedded net is whole").into()
+        });
+        NET.clone()
+    }
+
+    pub fn read(path: &Path) -> Result<Self, NetError> {
+        // Opening a pipe would wait for a writer.
+        if !path.metadata()?.is_file() {
+            return Err(NetError::Foreign);
+        }
+        let mut bytes = Vec::new();
+        File::open(path)?.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        Self::from_bytes(&bytes)
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetError> {
+        let sees_field = read_header(bytes)?;
+        let (contents, &checksum) = match bytes.len() {
+            length @ ..FILE_BYTES => return Err(NetError::Short(length)),
+            FILE_BYTES => bytes.split_last_chunk().ok_or(NetError::Foreign)?,
+            _ => return Err(NetError::Long),
+        };
+        if Sha256::digest(contents) != checksum {
+            return Err(NetError::Damaged);
+        }
+        let mut weights: Box<Layers<i8x16>> = bytemuck::zeroed_box();
+        bytemuck::bytes_of_mut(&mut weights.0).copy_from_slice(&contents[HEADER_BYTES..]);
+        Ok(Self { weights, sees_field, checksum })
+    }
+
+    /// The file of the net with these `weights`.
+    #[cfg(feature = "train")]
+    pub fn file(sees_field: bool, weights: impl Iterator<Item = i8>) -> Vec<u8> {
+        let mut bytes = format!("{NAME}{VERSION} {}\n", INPUTS[sees_field as usize]).into_bytes();
+        bytes.extend(weights.map(i8::cast_unsigned));
+        bytes.extend(Sha256::digest(&bytes));
+        bytes
+    }
+}
+
+/// Whether the net sees the field.
+fn read_header(bytes: &[u8]) -> Result<bool, NetError> {
+    let header = String::from_utf8_lossy(&bytes[..bytes.len().min(HEADER_BYTES)]);
+    let rest = header.strip_prefix(NAME).ok_or(NetError::Foreign)?;
+    match rest.split_once([' ', '\n']).unwrap_or((rest, "")) {
+        _ if bytes.len() < HEADER_BYTES => Err(NetError::Short(bytes.len())),
+        (VERSION, inputs) => {
+            let place = INPUTS.iter().position(|&it| inputs.strip_suffix('\n') == Some(it));
+            place.map(|place| place == 1).ok_or(NetError::Foreign)
+        }
+        (version, _) => Err(version.parse().map_or(NetError::Foreign, NetError::Version)),
+    }
+}
+
+/// The start of its checksum, which serves as its name.
+impl fmt::Display for Net {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.checksum[..6].iter().try_for_each(|byte| write!(f, "{byte:02x}"))
+    }
+}
+
+impl fmt::Debug for Net {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Net({self})")
+    }
+}
+
+impl PartialEq for Net {
+    fn eq(&self, other: &Self) -> bool {
+        self.checksum == other.checksum
+    }
+}
+
+impl Eq for Net {}

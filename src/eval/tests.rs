@@ -1,0 +1,184 @@
+use std::cell::Cell;
+
+use sha2::{Digest, Sha256};
+
+use super::inputs::gauges::Gauges;
+use super::inputs::pieces::Pieces;
+use super::*;
+use crate::chess::{BitBoard, Move};
+use crate::field::{Field, Rays};
+use crate::testing::{FIXTURE, for_random_positions, mirrored, position};
+
+const PLIES: usize = 6;
+
+/// A file of version 1, written without the code that writes files. No two rows are alike.
+fn sample_file(inputs: &str, spread: u32) -> Vec<u8> {
+    let mut bytes = format!("tension-net 1 {inputs}\n").into_bytes();
+    for place in 0..968_848u32 {
+        let mixed = place.wrapping_mul(place ^ 0x9e37_79b9).wrapping_mul(0x85eb_ca6b) >> 16;
+        bytes.push((mixed % (2 * spread)).wrapping_sub(spread) as u8);
+    }
+    bytes.extend(Sha256::digest(&bytes));
+    bytes
+}
+
+/// The built-in net, a plain one, and one with weights of every size.
+fn nets() -> [Arc<Net>; 3] {
+    let sample = |inputs, spread| Net::from_bytes(&sample_file(inputs, spread)).unwrap().into();
+    [Net::embedded(), sample("plain", 50), sample("field", 128)]
+}
+
+fn from_scratch(net: &Arc<Net>, position: &Position) -> i32 {
+    Evaluator::with_net(net.clone(), 1).evaluate(position)
+}
+
+/// 0 for castling, 1 for en passant, 2 for promotion and 3 for a null move.
+fn special_kind(position: &Position, mv: Option<Move>) -> Option<usize> {
+    let Some(mv) = mv else { return Some(3) };
+    let kinds = [position.is_castling(mv), position.is_en_passant(mv), mv.promotion.is_some()];
+    kinds.iter().position(|&is_kind| is_kind)
+}
+
+/// Wanders up and down the tree like a search, with a taste for special moves, and passes some
+/// positions by as a hit in the table does.
+fn wander(root: &Position, specials: &[Cell<u32>; 4], mut visit: impl FnMut(usize, &Position)) {
+    let (mut random, mut line) = (fastrand::Rng::with_seed(root.key()), vec![root.clone()]);
+    visit(0, root);
+    for _ in 0..40 {
+        line.truncate(random.usize(1..PLIES));
+        let parent = line.last().unwrap();
+        let mut moves: Vec<_> = parent.legal_moves().into_iter().map(Some).collect();
+        moves.extend((!parent.in_check()).then_some(None));
+        if random.u8(..4) == 0 || parent.legal_en_passant().is_some() {
+            moves.retain(|&mv| special_kind(parent, mv).is_some());
+        }
+        let Some(mv) = random.choice(moves) else { continue };
+        let next = mv.map_or_else(|| parent.after_pass().unwrap(), |mv| parent.after(mv));
+        if random.u8(..4) > 0 {
+            special_kind(parent, mv).inspect(|&kind| specials[kind].update(|count| count + 1));
+            visit(line.len(), &next);
+        }
+        line.push(next);
+    }
+}
+
+#[test]
+fn incremental_equals_from_scratch_and_vector_equals_portable() {
+    for net in nets() {
+        let specials = Default::default();
+        for_random_positions(400, |root| {
+            let mut vector = Evaluator::with_net(net.clone(), PLIES);
+            let mut portable = Evaluator::with_net(net.clone(), PLIES).portable();
+            wander(root, &specials, |ply, position| {
+                let field = LazyField::new(position);
+                let scores =
+                    [&mut vector, &mut portable].map(|it| it.evaluate_at(ply, position, &field));
+                assert_eq!(scores, [from_scratch(&net, position); 2], "{position}");
+                assert_eq!(vector.stack, portable.stack, "{position}");
+            });
+        });
+        assert!(specials.iter().all(|count| count.get() >= 10), "{specials:?}");
+    }
+}
+
+#[test]
+fn swapping_the_colours_or_the_wings_keeps_the_score() {
+    let nets = nets();
+    for_random_positions(500, |original| {
+        let fen = original.to_string();
+        let ranks = fen.split(' ').next().unwrap().split('/');
+        let reversed: Vec<String> = ranks.map(|rank| rank.chars().rev().collect()).collect();
+        let reflected = position(&format!("{} {} - -", reversed.join("/"), original.turn()));
+        for net in &nets {
+            let scores = [&mirrored(original), &reflected].map(|it| from_scratch(net, it));
+            assert_eq!(scores, [from_scratch(net, original); 2], "{original}");
+        }
+    });
+}
+
+#[test]
+fn each_piece_has_its_state_in_the_field() {
+    let position = position("3r2k1/1p3p2/2n1p3/3p4/4N2Q/1B3P2/P6P/3R2K1 w - -");
+    let pieces = Pieces::new(&position, Some(&Field::new(&position, Rays::Geometric)));
+    let kind_and_state = |square: &str| {
+        let input =
+            pieces.inputs(square.parse::<crate::Square>().unwrap().bitboard()).next().unwrap();
+        (input >> 10, input >> 7 & 7)
+    };
+    for (square, kind, state) in [
+        ("b7", 0, 0),
+        ("f7", 0, 1),
+        ("c6", 1, 2),
+        ("d8", 3, 3),
+        ("d5", 6, 4),
+        ("e4", 1, 7),
+        ("h2", 6, 1),
+        ("g1", 5, 0),
+    ] {
+        assert_eq!(kind_and_state(square), (kind, state), "{square}");
+    }
+    assert!(Pieces::new(&position, None).inputs(BitBoard::FULL).all(|it| it % 1024 < 128));
+}
+
+#[test]
+fn the_gauges_read_the_start_position() {
+    let start = Position::default();
+    let [white, black] = Gauges::both(&start, &Field::new(&start, Rays::Geometric));
+    let readings: Vec<_> = white.inputs(false).map(|input| input % 64).collect();
+    assert_eq!(readings, [42 + 4, 42, 42 + 2, 21 + 1, 32, 0, 0, 32, 4, 0, 0, 8]);
+    assert_eq!(white, black);
+}
+
+#[test]
+fn a_net_of_version_1_keeps_its_scores() {
+    let positions = [FIXTURE, "8/5k2/1p4P1/pP6/2r5/5N2/4K3/8 b - -"].map(position);
+    let scores = ["field", "plain"].map(|inputs| {
+        let net = Net::from_bytes(&sample_file(inputs, 50)).unwrap().into();
+        positions.each_ref().map(|position| from_scratch(&net, position))
+    });
+    assert_eq!(scores, [[-142, -99], [19, -43]]);
+}
+
+#[test]
+fn a_file_that_is_not_a_whole_net_is_refused() {
+    let whole = sample_file("field", 50);
+    let edited = |place: usize, byte| {
+        let mut bytes = whole.clone();
+        bytes[place] = byte;
+        bytes
+    };
+    for (bytes, cause) in [
+        (Vec::new(), "not a Tension net"),
+        (edited(0, 0xff), "not a Tension net"),
+        (edited(15, b'x'), "not a Tension net"),
+        (edited(12, b'2'), "version 2"),
+        (whole[..15].to_vec(), "cut off after 15 of"),
+        (whole[..whole.len() - 1].to_vec(), "cut off"),
+        ([&whole[..], b"\n"].concat(), "longer"),
+        (edited(5000, !whole[5000]), "damaged"),
+    ] {
+        let error = Net::from_bytes(&bytes).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+    assert!(whole.len() < 2_000_000);
+}
+
+#[test]
+fn the_built_in_net_knows_the_first_things() {
+    let score = |fen| Evaluator::new().evaluate(&position(fen));
+    let safe_king = score("rnbq1rk1/pppp1ppp/8/8/8/8/PPPP1PPP/RNBQ1RK1 w - -");
+    assert!(safe_king > score("rnbq1rk1/pppp1ppp/8/8/4K3/8/PPPP1PPP/RNBQ1R2 w - -"));
+    let active_king = score("6k1/5ppp/8/8/4K3/8/5PPP/8 w - -");
+    assert!(active_king > score("6k1/5ppp/8/8/8/8/5PPP/6K1 w - -"));
+    assert!(score("2b1k3/8/8/8/8/8/8/R3K3 w - -") < 150);
+}
+
+#[test]
+fn only_a_force_that_can_mate_a_bare_king_has_won() {
+    let has_won =
+        |rank: &str| bare_king::score(&position(&format!("4k3/8/8/8/8/8/8/{rank} b - -")));
+    for rank in ["R3K3", "2B1KB2", "1NB1K3"] {
+        assert!(has_won(rank).is_some_and(|score| score < -1500), "{rank}");
+    }
+    assert_eq!(["1N2K1N1", "B1B1K3"].map(has_won), [Some(0), None]);
+}

@@ -1,0 +1,79 @@
+//! The net in floats: its output, and the slope of an example's error in each weight.
+
+use std::array::from_fn;
+
+use wide::f32x16;
+
+use super::example::{Example, logistic};
+use crate::eval::Net;
+use crate::eval::inputs::bucket;
+use crate::eval::layers::{
+    self, BIAS_ROW, HIDDEN, HIDDEN_ONE, OUTPUT, OUTPUT_BIAS, OUTPUT_ONE, gauge_row, output_row,
+    piece_row,
+};
+
+pub type Layers = layers::Layers<f32x16>;
+type Units = [f32x16; HIDDEN];
+
+#[inline]
+fn add(sums: &mut [f32x16], row: &[f32x16]) {
+    sums.iter_mut().zip(row).for_each(|(sum, &vector)| *sum += vector);
+}
+
+/// One side's hidden units, clipped.
+#[inline]
+fn hidden(layers: &Layers, example: &Example, side: usize) -> Units {
+    let mut sums = *BIAS_ROW.of(layers);
+    example.piece_inputs(side).for_each(|input| add(&mut sums, piece_row(input).of(layers)));
+    example.for_gauge_inputs(side, |input| add(&mut sums, gauge_row(input).of(layers)));
+    sums.map(|sum| sum.fast_max(f32x16::ZERO).fast_min(f32x16::ONE))
+}
+
+#[inline]
+fn output(layers: &Layers, bucket: usize, hidden: &[Units; 2]) -> f32 {
+    let mut totals = f32x16::ZERO;
+    for (side, units) in hidden.iter().enumerate() {
+        for (&units, &weights) in units.iter().zip(output_row(bucket, side == 1).of(layers)) {
+            totals += units * units * weights;
+        }
+    }
+    totals.reduce_add() + layers.0[OUTPUT_BIAS].as_array()[bucket]
+}
+
+pub fn expected_points(layers: &Layers, example: &Example) -> f32 {
+    let hidden = from_fn(|side| hidden(layers, example, side));
+    logistic(output(layers, bucket(example.men.into()), &hidden))
+}
+
+/// The example's squared error. Half its slope in each weight is added to `slopes`.
+pub fn learn(layers: &Layers, example: &Example, slopes: &mut Layers) -> f32 {
+    let hidden = from_fn(|side| hidden(layers, example, side));
+    let bucket = bucket(example.men.into());
+    let points = logistic(output(layers, bucket, &hidden));
+    let error = points - example.label;
+    let by_output = error * points * (1.0 - points);
+    slopes.0[OUTPUT_BIAS].as_mut_array()[bucket] += by_output;
+    for (side, units) in hidden.iter().enumerate() {
+        let row = output_row(bucket, side == 1);
+        add(row.of_mut(slopes), &units.map(|unit| unit * unit * by_output));
+        let by_sum: Units = from_fn(|place| {
+            let unit = units[place];
+            unit.simd_lt(f32x16::ONE) & (unit * row.of(layers)[place] * (2.0 * by_output))
+        });
+        add(BIAS_ROW.of_mut(slopes), &by_sum);
+        example.piece_inputs(side).for_each(|input| add(piece_row(input).of_mut(slopes), &by_sum));
+        example.for_gauge_inputs(side, |input| add(gauge_row(input).of_mut(slopes), &by_sum));
+    }
+    error * error
+}
+
+/// What 1 is as an integer, in the vector at `place`.
+pub fn one_at(place: usize) -> f32 {
+    f32::from(if (OUTPUT..OUTPUT_BIAS).contains(&place) { OUTPUT_ONE } else { HIDDEN_ONE })
+}
+
+/// The file of the net in integers.
+pub fn quantise(layers: &Layers, sees_field: bool) -> Vec<u8> {
+    let vectors = layers.0.iter().enumerate().map(|(place, &vector)| vector * one_at(place));
+    Net::file(sees_field, vectors.flat_map(f32x16::to_array).map(|weight| weight.round() as i8))
+}

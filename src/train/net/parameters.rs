@@ -1,0 +1,174 @@
+//! What is learned. Most inputs are too rare to be learned alone, so each weight of the net is a sum:
+//! of a part that is its own and soon decays, and of factors that it shares with like inputs.
+
+use std::collections::HashMap;
+
+use arrayvec::ArrayVec;
+use rayon::prelude::*;
+use wide::f32x16;
+
+use super::model::{Layers, one_at};
+use crate::chess::{Color, Piece, Rank, Square};
+use crate::eval::inputs::pieces::Meaning;
+use crate::eval::layers::{BIAS, GAUGED, GAUGES, HIDDEN, OUTPUT, OUTPUT_BIAS, VECTORS};
+
+/// The step rises over the first share of the run, and falls in a straight line to nothing.
+const GREATEST_STEP: f32 = 0.002;
+const WARM_UP: f32 = 0.02;
+/// A weight's own part takes steps of this share.
+const OWN_PACE: f32 = 0.5;
+/// In epochs at the greatest step: how soon a parameter forgets, and how soon a piece's own part does.
+const MEMORY: f32 = 1.5;
+const OWN_MEMORY: f32 = 0.2;
+/// Shorter epochs count as this many steps for that.
+const LEAST_STEPS: usize = 200;
+/// Every unit starts inside its range.
+const FIRST_BIAS: f32 = 0.3;
+const MOMENTUM: f32 = 0.9;
+const VARIANCE_MEMORY: f32 = 0.999;
+/// Neighbouring readings of a gauge that share a factor.
+const BAND: usize = 4;
+/// Vectors that a thread sums at a time.
+const CHUNK: usize = 4096;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Factor {
+    Placement(Piece, Color, Square),
+    Rank(Piece, bool, Color, Rank),
+    State(Piece, bool, Color, usize),
+    Band(usize),
+    /// Of all the buckets.
+    Output,
+}
+
+impl Factor {
+    /// It starts within this of zero.
+    fn first_spread(self) -> f32 {
+        match self {
+            Self::Output => 0.1,
+            Self::Rank(..) => 0.05,
+            _ => 0.01,
+        }
+    }
+}
+
+/// The factors of the vector at `place`, and its place among their vectors.
+fn factors(place: usize) -> (ArrayVec<Factor, 3>, usize) {
+    if place < GAUGES {
+        let Meaning { square, color, state, piece, is_passed } = Meaning::of(place / HIDDEN);
+        let factors = [
+            Factor::Placement(piece, color, square),
+            Factor::Rank(piece, is_passed, color, square.rank()),
+            Factor::State(piece, is_passed, color, state),
+        ];
+        (factors.into(), place % HIDDEN)
+    } else if place < BIAS {
+        let (input, column) = ((place - GAUGES) / GAUGED, (place - GAUGES) % GAUGED);
+        (ArrayVec::from_iter([Factor::Band(input / BAND)]), column)
+    } else if (OUTPUT..OUTPUT_BIAS).contains(&place) {
+        (ArrayVec::from_iter([Factor::Output]), (place - OUTPUT) % (2 * HIDDEN))
+    } else {
+        (ArrayVec::new(), 0)
+    }
+}
+
+/// Sixteen parameters, with Adam's moments of their slopes.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Learner {
+    value: f32x16,
+    mean: f32x16,
+    variance: f32x16,
+}
+
+impl Learner {
+    #[inline]
+    fn descend(&mut self, slope: f32x16, step: f32, decay: f32) {
+        // The small terms keep an idle unit's moments from becoming subnormal, which is slow.
+        self.mean = self.mean * MOMENTUM + (slope + 1e-12) * (1.0 - MOMENTUM);
+        self.variance =
+            self.variance * VARIANCE_MEMORY + (slope * slope + 1e-8) * (1.0 - VARIANCE_MEMORY);
+        self.value -= self.mean / self.variance.sqrt() * step + self.value * decay;
+    }
+}
+
+pub struct Parameters {
+    /// Each vector's own, then the factors'.
+    learners: Vec<Learner>,
+    /// For each vector, its factors' places among the factors.
+    shares: Vec<ArrayVec<u32, 3>>,
+    layers: Box<Layers>,
+}
+
+impl Parameters {
+    pub fn new(seed: u32) -> Self {
+        let mut random = fastrand::Rng::with_seed(seed.into());
+        let (mut learners, mut places) = (vec![Learner::default(); VECTORS], HashMap::new());
+        let mut share = |factor: Factor, column| {
+            *places.entry((factor, column)).or_insert_with(|| {
+                let spread = factor.first_spread();
+                let value = [(); _].map(|()| spread * (2.0 * random.f32() - 1.0)).into();
+                learners.push(Learner { value, ..Learner::default() });
+                (learners.len() - 1 - VECTORS) as u32
+            })
+        };
+        let mut shares_of = |(factors, column): (ArrayVec<_, 3>, _)| {
+            factors.into_iter().map(|factor| share(factor, column)).collect()
+        };
+        let shares = (0..VECTORS).map(|place| shares_of(factors(place))).collect();
+        learners[BIAS..OUTPUT].iter_mut().for_each(|it| it.value = FIRST_BIAS.into());
+        let mut parameters = Self { learners, shares, layers: bytemuck::zeroed_box() };
+        parameters.merge();
+        parameters
+    }
+
+    pub fn layers(&self) -> &Layers {
+        &self.layers
+    }
+
+    pub fn state(&self) -> &[f32] {
+        bytemuck::cast_slice(&self.learners)
+    }
+
+    pub fn set_state(&mut self, state: &[f32]) {
+        bytemuck::cast_slice_mut(&mut self.learners).copy_from_slice(state);
+        self.merge();
+    }
+
+    /// Takes one step down the sum of `slopes`, and leaves them zero. `progress` goes from 0 to 1, and
+    /// an epoch has so many `steps`. What the batch lacks is left alone, so that a rare input moves
+    /// less than a common one.
+    pub fn descend(&mut self, slopes: &mut [Box<Layers>], progress: f32, steps: usize) {
+        let pace = (1.0 - progress) * (progress / WARM_UP).clamp(0.01, 1.0);
+        let step = GREATEST_STEP * pace;
+        let [decay, own_decay] =
+            [MEMORY, OWN_MEMORY].map(|epochs| pace / (epochs * steps.max(LEAST_STEPS) as f32));
+        let (own, shared) = self.learners.split_at_mut(VECTORS);
+        let mut by_factor = vec![f32x16::ZERO; shared.len()];
+        for (place, (learner, shares)) in own.iter_mut().zip(&self.shares).enumerate() {
+            let take = |sum, part: &mut Box<Layers>| sum + std::mem::take(&mut part.0[place]);
+            let slope = slopes.iter_mut().fold(f32x16::ZERO, take);
+            if slope != f32x16::ZERO {
+                shares.iter().for_each(|&factor| by_factor[factor as usize] += slope);
+                let decay = if place < GAUGES { own_decay } else { decay * OWN_PACE };
+                learner.descend(slope, step * OWN_PACE, decay);
+            }
+        }
+        for (learner, slope) in shared.iter_mut().zip(by_factor) {
+            if slope != f32x16::ZERO {
+                learner.descend(slope, step, decay);
+            }
+        }
+        self.merge();
+    }
+
+    fn merge(&mut self) {
+        let (own, shared) = self.learners.split_at(VECTORS);
+        let vectors = self.layers.0.par_iter_mut().zip(own).zip(&self.shares).with_min_len(CHUNK);
+        vectors.enumerate().for_each(|(place, ((weights, own), shares))| {
+            let add = |sum, &factor: &u32| sum + shared[factor as usize].value;
+            let limit = f32x16::splat(f32::from(i8::MAX) / one_at(place));
+            *weights = shares.iter().fold(own.value, add).fast_min(limit).fast_max(-limit);
+        });
+    }
+}
