@@ -23,7 +23,9 @@ pub use position::{MAX_MOVES, MoveList, Position};
 
 /// A piece's worth in pawns, as the C5 key and exact search count it.
 pub const fn pawn_value(piece: Piece) -> i32 {
-    [1, 3, 3, 5, 9, 0][piece as usize]
+    // Behind a reference, or each call would build the table anew.
+    const VALUES: &[i32; Piece::NUM] = &[1, 3, 3, 5, 9, 0];
+    VALUES[piece as usize]
 }
 
 /// "White" or "Black".

@@ -97,10 +97,14 @@ impl Position {
     /// As [`Self::generate`], for the pieces on `origins` alone.
     #[inline]
     pub(crate) fn generate_from(&self, origins: BitBoard, mut visit: impl FnMut(PieceMoves)) {
-        self.board.generate_moves_for(origins, |group| {
-            visit(group);
-            false
-        });
+        self.board.generate_moves_for(
+            origins,
+            #[inline(always)]
+            |group| {
+                visit(group);
+                false
+            },
+        );
     }
 
     /// The squares on which a move of `piece` captures or promotes.
@@ -152,7 +156,13 @@ impl Position {
     }
 
     pub(crate) fn has_castling_rights(&self) -> bool {
-        Color::ALL.iter().any(|&color| *self.board.castle_rights(color) != CastleRights::EMPTY)
+        Color::ALL.iter().any(|&color| self.may_castle(color))
+    }
+
+    /// Whether `color` has a right to castle, now or later.
+    #[inline]
+    pub(crate) fn may_castle(&self, color: Color) -> bool {
+        *self.board.castle_rights(color) != CastleRights::EMPTY
     }
 
     pub(crate) fn variant(&self) -> Variant {
@@ -228,7 +238,7 @@ impl Position {
 
     /// The square behind a pawn that has just moved two, whether or not a pawn can take there.
     #[inline]
-    fn en_passant(&self) -> Option<Square> {
+    pub(crate) fn en_passant(&self) -> Option<Square> {
         let rank = Rank::Sixth.relative_to(self.turn());
         self.board.en_passant().map(|file| Square::new(file, rank))
     }

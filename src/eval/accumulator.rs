@@ -1,7 +1,7 @@
 //! Both sides' hidden units for one position, and the way from them to those of any other.
 //!
 //! An update compares the two positions' inputs and knows nothing of moves. So castling, promotion
-//! and null moves need no cases, and any accumulator is a correct start, though a near one is quicker.
+//! and null moves need no cases, and any accumulator with the same views is a correct start.
 
 use arrayvec::ArrayVec;
 use bytemuck::{Zeroable, must_cast, must_cast_mut};
@@ -21,19 +21,22 @@ type InputList = ArrayVec<u16, 32>;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Accumulator {
     sums: [[i16x16; HIDDEN]; Color::NUM],
-    pub pieces: Pieces,
+    pieces: Pieces,
     views: [View; Color::NUM],
-}
-
-#[inline(always)]
-fn bias(net: &Net) -> [i16x16; HIDDEN] {
-    layers::BIAS_ROW.of(&net.weights).map(i16x16::from)
 }
 
 impl Accumulator {
     /// Of the empty board.
     pub fn new(net: &Net) -> Self {
-        Self { sums: [bias(net); _], pieces: Pieces::default(), views: [View::default(); _] }
+        let bias = layers::BIAS_ROW.of(&net.weights).map(i16x16::from);
+        Self { sums: [bias; _], pieces: Pieces::default(), views: [View::default(); _] }
+    }
+
+    /// Roughly the work to reach a board from here. A king that has crossed the middle mirrors
+    /// every piece, and then there is no way.
+    #[inline(always)]
+    pub fn distance(&self, occupied: BitBoard, views: [View; Color::NUM]) -> u32 {
+        if self.views == views { (self.pieces.occupied ^ occupied).len() } else { u32::MAX }
     }
 
     /// The net's output, in centipawns for `turn`.
@@ -84,14 +87,13 @@ impl Update {
     ) -> Self {
         let mut update = Self { pieces, views, added: InputList::new(), removed: InputList::new() };
         let changed = pieces.differences(&start.pieces);
-        for input in pieces.inputs(changed) {
-            update.added.push(input);
-            for view in views {
-                simd.prefetch(layers::piece_row(view.of(input)).of(&net.weights));
+        for (list, pieces) in [(&mut update.added, &pieces), (&mut update.removed, &start.pieces)] {
+            for input in pieces.inputs(changed) {
+                list.push(input);
+                for view in views {
+                    simd.prefetch(layers::piece_row(view.of(input)).of(&net.weights));
+                }
             }
-        }
-        for input in start.pieces.inputs(changed) {
-            update.removed.push(input);
         }
         update
     }
@@ -105,47 +107,20 @@ impl Update {
         stack: &mut [Accumulator],
         [from, to]: [usize; 2],
     ) {
-        for (side, view) in self.views.into_iter().enumerate() {
-            let sums = if view == stack[from].views[side] {
-                shift(
-                    simd,
-                    net,
-                    must_cast(stack[from].sums[side]),
-                    view,
-                    [&self.added, &self.removed],
-                )
-            } else {
-                // The king has crossed the middle, which mirrors every piece.
-                let all: InputList = self.pieces.inputs(BitBoard::FULL).collect();
-                shift(simd, net, must_cast(bias(net)), view, [&all, &[]])
-            };
-            *must_cast_mut(&mut stack[to].sums[side]) = sums;
+        let mut sums: [[S::Units; HIDDEN]; Color::NUM] = must_cast(stack[from].sums);
+        for (inputs, is_added) in [(&self.added, true), (&self.removed, false)] {
+            for &input in inputs {
+                for (sums, view) in sums.iter_mut().zip(self.views) {
+                    let row = layers::piece_row(view.of(input)).of(&net.weights);
+                    for (sum, &row) in sums.iter_mut().zip(row) {
+                        *sum = if is_added { simd.add(*sum, row) } else { simd.sub(*sum, row) };
+                    }
+                }
+            }
         }
+        *must_cast_mut(&mut stack[to].sums) = sums;
         (stack[to].pieces, stack[to].views) = (self.pieces, self.views);
     }
-}
-
-#[inline(always)]
-fn shift<S: Simd>(
-    simd: S,
-    net: &Net,
-    mut sums: [S::Units; HIDDEN],
-    view: View,
-    [added, removed]: [&[u16]; 2],
-) -> [S::Units; HIDDEN] {
-    for &input in added {
-        let row = layers::piece_row(view.of(input)).of(&net.weights);
-        for (sum, &weights) in sums.iter_mut().zip(row) {
-            *sum = simd.add(*sum, weights);
-        }
-    }
-    for &input in removed {
-        let row = layers::piece_row(view.of(input)).of(&net.weights);
-        for (sum, &weights) in sums.iter_mut().zip(row) {
-            *sum = simd.sub(*sum, weights);
-        }
-    }
-    sums
 }
 
 #[inline(always)]

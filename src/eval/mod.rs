@@ -20,7 +20,7 @@ use inputs::pieces::{Pieces, View};
 pub use net::{Net, NetError};
 use simd::{Portable, Simd};
 
-use crate::chess::Position;
+use crate::chess::{Color, Position};
 use crate::field::LazyField;
 
 /// The static evaluation. It is quickest on a position that is like the last one it saw, but no
@@ -37,7 +37,8 @@ pub struct Evaluator {
     net: Arc<Net>,
     #[cfg(target_arch = "x86_64")]
     avx2: Option<simd::Avx2>,
-    /// The last position evaluated at each ply. Nothing is done for a position that is not evaluated.
+    /// The last position evaluated at each ply, and then the empty board. Nothing is done for a
+    /// position that is not evaluated.
     stack: Vec<Accumulator>,
     last_ply: usize,
 }
@@ -67,7 +68,7 @@ impl Evaluator {
     /// For a search of so many `plies`.
     pub(crate) fn with_net(net: Arc<Net>, plies: usize) -> Self {
         Self {
-            stack: vec![Accumulator::new(&net); plies],
+            stack: vec![Accumulator::new(&net); plies + 1],
             net,
             #[cfg(target_arch = "x86_64")]
             avx2: simd::Avx2::detect(),
@@ -80,12 +81,9 @@ impl Evaluator {
         self.evaluate_at(0, position, &LazyField::new(position))
     }
 
-    /// Builds the field early if the net will want it, for a caller that would only wait for memory.
     #[inline]
-    pub(crate) fn prepare(&self, field: &LazyField) {
-        if self.net.sees_field {
-            field.get();
-        }
+    pub(crate) fn sees_field(&self) -> bool {
+        self.net.sees_field
     }
 
     #[inline]
@@ -124,10 +122,7 @@ impl Evaluator {
     ) -> i32 {
         let field = self.net.sees_field.then(|| field.get());
         let (pieces, views) = (Pieces::new(position, field), View::both(position));
-        // The parent is usually nearest, unless its score came from the table.
-        let distance = |ply: usize| (self.stack[ply].pieces.occupied ^ position.occupied()).len();
-        let (parent, last) = (ply.saturating_sub(1), self.last_ply);
-        let start = if distance(parent) <= distance(last) { parent } else { last };
+        let start = self.nearest(ply, position, views);
         let update = Update::new(simd, &self.net, &self.stack[start], pieces, views);
         // The gauges are read while the pieces' weights are on their way from memory.
         #[expect(clippy::manual_map, reason = "a closure might not be inlined")]
@@ -138,5 +133,15 @@ impl Evaluator {
         update.apply(simd, &self.net, &mut self.stack, [start, ply]);
         self.last_ply = ply;
         self.stack[ply].output(simd, &self.net, gauges.as_ref(), position.turn())
+    }
+
+    /// The place on the stack to start from. The parent is usually nearest, unless its score came
+    /// from the table.
+    #[inline(always)]
+    fn nearest(&self, ply: usize, position: &Position, views: [View; Color::NUM]) -> usize {
+        let distance = |ply: usize| self.stack[ply].distance(position.occupied(), views);
+        let (parent, last) = (ply.saturating_sub(1), self.last_ply);
+        let nearer = if distance(parent) <= distance(last) { parent } else { last };
+        if distance(nearer) < position.occupied().len() { nearer } else { self.stack.len() - 1 }
     }
 }

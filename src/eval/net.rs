@@ -47,8 +47,8 @@ pub enum NetError {
 impl Net {
     pub fn embedded() -> Arc<Self> {
         static NET: LazyLock<Arc<Net>> = LazyLock::new(|| {
-            let bytes = include_bytes!("net.bin");
-            Net::from_bytes(bytes).expect("the embedded net is whole").into()
+            // A test checks its sum, which spares every start the time.
+            Net::unpack(include_bytes!("net.bin")).expect("the embedded net is whole").into()
         });
         NET.clone()
     }
@@ -64,15 +64,18 @@ impl Net {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetError> {
+        let net = Self::unpack(bytes)?;
+        let is_whole = Sha256::digest(&bytes[..FILE_BYTES - CHECKSUM_BYTES]) == net.checksum;
+        if is_whole { Ok(net) } else { Err(NetError::Damaged) }
+    }
+
+    fn unpack(bytes: &[u8]) -> Result<Self, NetError> {
         let sees_field = read_header(bytes)?;
         let (contents, &checksum) = match bytes.len() {
             length @ ..FILE_BYTES => return Err(NetError::Short(length)),
             FILE_BYTES => bytes.split_last_chunk().ok_or(NetError::Foreign)?,
             _ => return Err(NetError::Long),
         };
-        if Sha256::digest(contents) != checksum {
-            return Err(NetError::Damaged);
-        }
         let mut weights: Box<Layers<i8x16>> = bytemuck::zeroed_box();
         bytemuck::bytes_of_mut(&mut weights.0).copy_from_slice(&contents[HEADER_BYTES..]);
         Ok(Self { weights, sees_field, checksum })

@@ -1,7 +1,5 @@
 //! The field as the search uses it: counts and masks, built in one pass over the pieces.
 
-use std::cell::OnceCell;
-
 use super::{Counts, Rays};
 use crate::chess::{
     BitBoard, Color, Piece, Position, Rank, Square, attacks, forward, pawn_captures,
@@ -74,7 +72,11 @@ impl Field {
 
     #[inline(never)]
     fn under<const BATTERY: bool>(position: &Position) -> Self {
-        let rays = if BATTERY { Rays::Battery } else { Rays::Geometric };
+        Self::count_all(position, if BATTERY { Rays::Battery } else { Rays::Geometric })
+    }
+
+    #[inline(always)]
+    pub(super) fn count_all(position: &Position, rays: Rays) -> Self {
         Self([Force::new(position, Color::White, rays), Force::new(position, Color::Black, rays)])
     }
 
@@ -164,23 +166,5 @@ impl Field {
         let [west, east] = pawn_captures(pawns, color).map(|to| (to & position.side(!color)).len());
         let pawn_moves = pushes.len() + double_pushes.len() + west + east;
         (self.0[color as usize].piece_moves + pawn_moves) as i32
-    }
-}
-
-/// A node's geometric field, built on first use and then shared by ordering and evaluation.
-pub struct LazyField<'a> {
-    position: &'a Position,
-    field: OnceCell<Field>,
-}
-
-impl<'a> LazyField<'a> {
-    #[inline]
-    pub fn new(position: &'a Position) -> Self {
-        Self { position, field: OnceCell::new() }
-    }
-
-    #[inline]
-    pub fn get(&self) -> &Field {
-        self.field.get_or_init(|| Field::new(self.position, Rays::Geometric))
     }
 }

@@ -6,12 +6,14 @@
 mod counts;
 pub mod exchange;
 mod fast;
+mod lazy;
 mod rays;
 mod report;
 #[cfg(test)]
 mod tests;
 
 pub use counts::{CappedCounts, Counts};
-pub use fast::{Field, LazyField};
+pub use fast::Field;
+pub use lazy::LazyField;
 pub use rays::Rays;
 pub use report::{FieldReport, Origin, SquareReport, State};

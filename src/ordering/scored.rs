@@ -1,20 +1,29 @@
 //! A list of moves that gives up its best first, and sorts no further than it is asked to.
 
 use arrayvec::ArrayVec;
+use bytemuck::must_cast_slice_mut;
+use wide::i32x8;
 
 use crate::chess::{MAX_MOVES, Move, Piece, Position, piece_name};
 
 const INDEX_BITS: u32 = MAX_MOVES.ilog2() + 1;
 const INDEX_MASK: i32 = (1 << INDEX_BITS) - 1;
 const TAKEN: i32 = i32::MIN;
+const LANES: usize = 8;
 
 /// Moves with scores of up to [`Self::SCORE_LIMIT`] either way. Ties keep the order of insertion.
-#[derive(Default)]
 pub struct ScoredMoves {
     moves: ArrayVec<(Piece, Move), MAX_MOVES>,
-    /// Each score above its move's inverted index, so that one vectorised maximum finds the best.
-    keys: ArrayVec<i32, MAX_MOVES>,
+    /// Each score above its move's inverted index, so that one maximum finds the best. The keys
+    /// beyond the moves are all `TAKEN`, so that it can read whole vectors.
+    keys: [i32x8; MAX_MOVES.div_ceil(LANES)],
     taken: usize,
+}
+
+impl Default for ScoredMoves {
+    fn default() -> Self {
+        Self { moves: ArrayVec::new(), keys: [i32x8::splat(TAKEN); _], taken: 0 }
+    }
 }
 
 impl ScoredMoves {
@@ -22,22 +31,23 @@ impl ScoredMoves {
 
     #[inline]
     pub fn clear(&mut self) {
+        self.vectors().fill(i32x8::splat(TAKEN));
         self.moves.clear();
-        self.keys.clear();
         self.taken = 0;
     }
 
     #[inline]
     pub fn push(&mut self, piece: Piece, mv: Move, score: i32) {
         debug_assert!(score.abs() <= Self::SCORE_LIMIT);
-        self.keys.push(score << INDEX_BITS | (INDEX_MASK - self.moves.len() as i32));
+        let index = self.moves.len();
+        lanes(&mut self.keys)[index] = score << INDEX_BITS | (INDEX_MASK - index as i32);
         self.moves.push((piece, mv));
     }
 
     /// Adds a bonus to each score, before any move is taken.
     #[inline]
     pub fn adjust(&mut self, mut bonus: impl FnMut(Piece, Move) -> i32) {
-        for (key, &(piece, mv)) in self.keys.iter_mut().zip(&self.moves) {
+        for (key, &(piece, mv)) in lanes(&mut self.keys).iter_mut().zip(&self.moves) {
             *key += bonus(piece, mv) << INDEX_BITS;
         }
     }
@@ -45,7 +55,7 @@ impl ScoredMoves {
     /// Drops the moves that are left and `is_unwanted`.
     #[inline]
     pub fn discard(&mut self, is_unwanted: impl Fn(Move) -> bool) {
-        for (key, &(_, mv)) in self.keys.iter_mut().zip(&self.moves) {
+        for (key, &(_, mv)) in lanes(&mut self.keys).iter_mut().zip(&self.moves) {
             if *key != TAKEN && is_unwanted(mv) {
                 (*key, self.taken) = (TAKEN, self.taken + 1);
             }
@@ -57,12 +67,23 @@ impl ScoredMoves {
         if self.taken == self.moves.len() {
             return None;
         }
-        let best = self.keys.iter().fold(TAKEN, |best, &key| best.max(key));
+        let best = self.vectors().iter().fold(i32x8::splat(TAKEN), |best, &keys| best.max(keys));
+        let best = best.reduce_max();
         let index = (INDEX_MASK - (best & INDEX_MASK)) as usize;
-        self.keys[index] = TAKEN;
+        lanes(&mut self.keys)[index] = TAKEN;
         self.taken += 1;
         Some(self.moves[index].1)
     }
+
+    #[inline(always)]
+    fn vectors(&mut self) -> &mut [i32x8] {
+        &mut self.keys[..self.moves.len().div_ceil(LANES)]
+    }
+}
+
+#[inline(always)]
+fn lanes(vectors: &mut [i32x8]) -> &mut [i32] {
+    must_cast_slice_mut(vectors)
 }
 
 /// A picker for an ordering that scores all of a node's moves at once.

@@ -49,13 +49,13 @@ impl Refinement for SafeChecks {
     fn quiets(&self, node: &Node, moves: &mut ScoredMoves) {
         let checks = Checks::new(node.position);
         moves.adjust(|piece, mv| {
-            let is_safe_check = checks.gives_check(piece, mv) && is_winning(node.position, mv);
+            let is_safe_check = checks.gives_check(piece, mv) && is_winning(node, mv);
             if is_safe_check { SAFE_CHECK } else { 0 }
         });
     }
 
     fn remarks(&self, node: &Node, mv: Move) -> Vec<String> {
-        let is_safe_check = node.position.after(mv).in_check() && is_winning(node.position, mv);
+        let is_safe_check = node.position.after(mv).in_check() && is_winning(node, mv);
         is_safe_check.then(|| "safe check".into()).into_iter().collect()
     }
 }
@@ -87,7 +87,7 @@ impl<R: Refinement> Picker for Staged<R> {
         let gain = describe_gain(node.position, mv);
         if node.position.is_quiet(mv) {
             [vec![gain], self.refinement.remarks(node, mv)].concat().join(", ")
-        } else if is_winning(node.position, mv) {
+        } else if is_winning(node, mv) {
             format!("{gain}, and the exchange holds")
         } else {
             format!("{gain}, but loses the exchange or underpromotes")
@@ -122,11 +122,11 @@ impl<R: Refinement> Picker for Staged<R> {
                     (None, Stage::Scored)
                 }
                 Stage::Generate => {
-                    self.score_captures(node.position, history);
+                    self.score_captures(node, history);
                     let shortcut = self.refinement.shortcut(node, &self.groups, meter)?;
                     (self.give_early(shortcut), Stage::WinningCaptures)
                 }
-                Stage::WinningCaptures => match self.next_winning_capture(node.position) {
+                Stage::WinningCaptures => match self.next_winning_capture(node) {
                     None => (None, Stage::Refutation(0)),
                     capture => return Ok(capture),
                 },
@@ -169,15 +169,21 @@ impl<R> Staged<R> {
         fresh
     }
 
+    #[inline(always)]
     fn next_scored(&mut self) -> Option<Move> {
-        std::iter::from_fn(|| self.scored.take_best()).find(|mv| !self.given.contains(mv))
+        loop {
+            let mv = self.scored.take_best()?;
+            if !self.given.contains(&mv) {
+                return Some(mv);
+            }
+        }
     }
 
     /// Sets aside, on the way, the captures that lose material and the underpromotions.
-    fn next_winning_capture(&mut self, position: &Position) -> Option<Move> {
+    fn next_winning_capture(&mut self, node: &Node) -> Option<Move> {
         loop {
             let mv = self.next_scored()?;
-            if is_winning(position, mv) {
+            if is_winning(node, mv) {
                 return Some(mv);
             }
             self.losing.push(mv);
@@ -185,16 +191,20 @@ impl<R> Staged<R> {
     }
 
     /// Scores the captures and promotions, and keeps all the moves in `groups` for later.
-    fn score_captures(&mut self, position: &Position, history: &History) {
-        position.generate(|group| {
-            let noisy = group.to & position.noisy_targets(group.piece);
-            for mv in (PieceMoves { to: noisy, ..group }) {
-                let score = CAPTURE_STEP * capture_score(position, group.piece, mv)
-                    + history.capture_score(position, group.piece, mv);
-                self.scored.push(group.piece, mv, score);
-            }
-            self.groups.push(group);
-        });
+    fn score_captures(&mut self, node: &Node, history: &History) {
+        let position = node.position;
+        node.field.generate(
+            #[inline(always)]
+            |group| {
+                let noisy = group.to & position.noisy_targets(group.piece);
+                for mv in (PieceMoves { to: noisy, ..group }) {
+                    let score = CAPTURE_STEP * capture_score(position, group.piece, mv)
+                        + history.capture_score(position, group.piece, mv);
+                    self.scored.push(group.piece, mv, score);
+                }
+                self.groups.push(group);
+            },
+        );
     }
 
     fn score_quiets(&mut self, node: &Node, history: &History) {
@@ -217,7 +227,7 @@ impl<R> Staged<R> {
                 history.quiet_score(node, piece, mv) + if refutes { ATTACK_REFUTATION } else { 0 }
             } else {
                 // A checking capture comes early whatever it costs, as mate pays for all.
-                let sign = if gives_check || is_winning(position, mv) { 1 } else { -1 };
+                let sign = if gives_check || is_winning(node, mv) { 1 } else { -1 };
                 sign * ATTACK_CAPTURE + ATTACK_CAPTURE_STEP * capture_score(position, piece, mv)
             };
             self.scored.push(piece, mv, score + if gives_check { ATTACK_CHECK } else { 0 });
@@ -230,6 +240,7 @@ fn is_legal_quiet(position: &Position, mv: Move) -> bool {
 }
 
 /// Whether a move loses nothing by static exchange, and is no underpromotion.
-pub fn is_winning(position: &Position, mv: Move) -> bool {
-    mv.promotion.is_none_or(|piece| piece == Piece::Queen) && position.exchange_reaches(mv, 0)
+#[inline]
+pub fn is_winning(node: &Node, mv: Move) -> bool {
+    mv.promotion.is_none_or(|piece| piece == Piece::Queen) && node.field.exchange_reaches(mv, 0)
 }

@@ -125,10 +125,17 @@ impl Bucket {
         Word(self.words[way].load(Relaxed))
     }
 
-    #[inline]
+    /// Which way matches cannot be predicted, so all are tested before any branch.
+    #[inline(always)]
     fn find(&self, key: u64) -> Option<(usize, Word)> {
-        let mut ways = (0..WAYS).map(|way| (way, self.word(way)));
-        ways.find(|&(way, word)| word.check(key) == self.checks[way].load(Relaxed) && word.0 != 0)
+        let words: [Word; WAYS] = std::array::from_fn(|way| self.word(way));
+        let matches = (0..WAYS).fold(0_u32, |matches, way| {
+            let is_checked = words[way].check(key) == self.checks[way].load(Relaxed);
+            let is_taken = words[way].0 != 0;
+            matches | ((is_checked & is_taken) as u32) << way
+        });
+        let way = matches.trailing_zeros() as usize;
+        words.get(way).map(|&word| (way, word))
     }
 }
 
@@ -185,13 +192,13 @@ impl Table {
     }
 
     /// The entry for a position `ply` plies from the root.
-    #[inline]
+    #[inline(always)]
     pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
         let entry = self.bucket(key).find(key)?.1.entry();
         Some(Entry { score: entry.score.seen_from_above(ply as i32), ..entry })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn store(&self, key: u64, ply: usize, mut entry: Entry) {
         let bucket = self.bucket(key);
         let way = if let Some((way, old)) = bucket.find(key) {

@@ -63,7 +63,7 @@ impl Batch {
             };
             let all = group.into_iter();
             let captures = PieceMoves { to: group.to & noisy, ..group }.into_iter();
-            let gains = |mv: Move| noisy.has(mv.to) && is_winning(position, mv);
+            let gains = |mv: Move| noisy.has(mv.to) && is_winning(node, mv);
             match self {
                 Self::All => all.for_each(keep),
                 Self::Checks => checks.among(group).for_each(keep),

@@ -80,7 +80,7 @@ impl<'a, W: Witness> Judge<'a, W> {
         }
         let (position, history, mut meter) =
             (node.position, History::default(), Meter::unlimited());
-        let is_gain = !position.is_quiet(mv) && is_winning(position, mv);
+        let is_gain = !position.is_quiet(mv) && is_winning(node, mv);
         let batch = if is_gain { Batch::Gains } else { Batch::NonGains };
         let (reading, checks) =
             (schedule::reading(node, batch) & self.parts, Checks::new(position));

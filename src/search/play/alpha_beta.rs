@@ -67,7 +67,9 @@ impl Searcher<'_> {
         if !PV && let Some(score) = window.mate_distance_cutoff(ply) {
             return Ok(score);
         }
-        let entry = self.look_up(position, ply);
+        let recent = self.memory.path.recent(ply);
+        let mut node = Node { ply, depth, is_pv: PV, recent, ..Node::root(position) };
+        let entry = self.look_up(position, &node.field, ply);
         if !PV && let Some(score) = table_cutoff(entry, position, window, depth, ply) {
             return Ok(score);
         }
@@ -77,9 +79,7 @@ impl Searcher<'_> {
             return Ok(score);
         }
 
-        let hash_move = entry.and_then(|entry| entry.best_move);
-        let recent = self.memory.path.recent(ply);
-        let mut node = Node { ply, depth, is_pv: PV, hash_move, recent, ..Node::root(position) };
+        node.hash_move = entry.and_then(|entry| entry.best_move);
         let standing = self.standing(position, &node.field, entry, ply);
         let mut situation = Situation {
             standing,
@@ -127,11 +127,10 @@ impl Searcher<'_> {
             if situation.excluded == Some(mv) || (!wants_quiets && position.is_quiet(mv)) {
                 continue;
             }
-            self.table.prefetch(position.likely_key_after(mv));
             let candidate = Candidate::new(node, &checks, &self.memory.history, mv, rank);
             rank += 1;
             match self.judge(&candidate, node, situation, &best) {
-                Verdict::Search => {}
+                Verdict::Search => self.table.prefetch(position.likely_key_after(mv)),
                 Verdict::Skip => continue,
                 Verdict::SkipQuiets => {
                     wants_quiets = false;
@@ -212,7 +211,7 @@ impl Searcher<'_> {
     }
 
     /// What to ask of the position after `candidate`, with any extension and no reduction.
-    #[inline]
+    #[inline(always)]
     fn question_after(
         &self,
         candidate: &Candidate,
@@ -231,7 +230,7 @@ impl Searcher<'_> {
     }
 
     /// A quiet result that contradicts the static score shows how far that is out.
-    #[inline]
+    #[inline(always)]
     fn learn_correction(
         &mut self,
         node: &Node,

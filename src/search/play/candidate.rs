@@ -90,7 +90,7 @@ impl Candidate {
     fn loses_too_much(&self, node: &Node) -> bool {
         let per_ply = if self.is_calm() { p::QUIET_LOSS_PER_PLY } else { p::SHARP_LOSS_PER_PLY };
         node.depth <= p::EXCHANGE_PRUNING_MAX_DEPTH
-            && !node.position.exchange_reaches(self.mv, -per_ply * node.depth / 4)
+            && !node.field.exchange_reaches(self.mv, -per_ply * node.depth / 4)
     }
 
     /// A singular hash move gains depth, and a check that gives nothing away costs none.
@@ -99,7 +99,7 @@ impl Candidate {
         if situation.hash_extension != 0 && node.hash_move == Some(self.mv) {
             return situation.hash_extension;
         }
-        (self.gives_check && (node.depth == 1 || node.position.exchange_reaches(self.mv, 0))) as i32
+        (self.gives_check && (node.depth == 1 || node.field.exchange_reaches(self.mv, 0))) as i32
     }
 
     /// Late move reduction: the plies to take off the first look at this move.

@@ -22,7 +22,7 @@ impl Corrections {
     }
 
     /// In centipawns.
-    #[inline]
+    #[inline(always)]
     pub fn of(&self, position: &Position) -> i32 {
         let entry = |index: usize| self.0[index][position.turn() as usize] as i32;
         indices(position).map(entry).iter().sum::<i32>() / p::CORRECTION_GRAIN
@@ -46,7 +46,7 @@ pub fn apply(correction: i32, position: &Position, evaluation: Score) -> Score {
     Score::from_evaluation(evaluation.centipawns() * left / p::FADING_CLOCK + correction)
 }
 
-#[inline]
+#[inline(always)]
 fn indices(position: &Position) -> [usize; LIKENESSES] {
     const ODD: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xd6e8_feb8_6659_fd93];
     let pawns = position.pieces(Piece::Pawn);

@@ -75,17 +75,18 @@ pub const CORRECTION_MAX_STEP: i32 = CORRECTION_LIMIT / 4;
 /// The static score would fade to nothing at this halfmove clock.
 pub const FADING_CLOCK: i32 = 220;
 
-// Each of these has the range that a tuner may try.
+// Each of these has the range that a tuner may try. The pruning margins go with how far shallow
+// searches land from the static score, so a new net may need others.
 tunable! {
     /// The window reaches this far either side of the last score, and doubles with each failure.
     aspiration_margin = 18, 5..=60;
-    reverse_futility_margin_per_ply = 75, 20..=200;
+    reverse_futility_margin_per_ply = 82, 20..=200;
     /// A null move's reduction grows by a ply for each this much of a lead over beta.
     null_move_lead_divisor = 200, 50..=500;
     /// A hash move that stands out by this much more is extended twice.
     double_extension_margin = 20, 0..=100;
-    futility_margin = 90, 0..=300;
-    futility_margin_per_ply = 90, 20..=250;
+    futility_margin = 95, 0..=300;
+    futility_margin_per_ply = 97, 20..=250;
     history_pruning_per_ply = -3_500, -10_000..=-500;
     /// A late move's reduction starts as the base plus the scale times log2(depth) log2(rank).
     reduction_base = 200, 0..=512;
@@ -98,7 +99,7 @@ tunable! {
     /// This much history takes one part off the reduction.
     reduction_history_divisor = 36, 10..=100;
     /// Quiescence skips a capture that would fall short of alpha even with this much more.
-    delta_margin = 150, 0..=400;
+    delta_margin = 170, 0..=400;
     /// What a pawn of material is taken to be worth in that test.
     delta_pawn = 125, 50..=250;
 }

@@ -41,7 +41,7 @@ impl Path {
     }
 
     /// Records that `step`, or a null move, has led to `position` at `ply`.
-    #[inline]
+    #[inline(always)]
     pub fn enter(&mut self, ply: usize, step: Option<Step>, position: &Position) {
         let reach = if step.is_some() { self.frames[ply - 1].reach + 1 } else { 0 };
         let reach = reach.min(position.halfmove_clock() as usize);

@@ -7,8 +7,8 @@ use cozy_chess::PieceMoves;
 use super::parameters as p;
 use super::searcher::{Best, Searcher, table_cutoff};
 use super::window::Window;
-use crate::chess::{Move, Piece, Position};
-use crate::field::LazyField;
+use crate::chess::{BitBoard, Move, Piece, Position, Rank, pawn_value};
+use crate::field::{Field, LazyField};
 use crate::ordering::{ScoredMoves, capture_score};
 use crate::search::Score;
 use crate::work::Halt;
@@ -24,10 +24,7 @@ impl Searcher<'_> {
             return Ok(score);
         }
         let field = LazyField::new(position);
-        if !position.in_check() {
-            self.memory.evaluator.prepare(&field);
-        }
-        let entry = self.look_up(position, ply);
+        let entry = self.look_up(position, &field, ply);
         if !PV && let Some(score) = table_cutoff(entry, position, window, 0, ply) {
             return Ok(score);
         }
@@ -35,13 +32,17 @@ impl Searcher<'_> {
         let estimate = standing.map(|standing| standing.estimate);
         let mut best = Best::new(estimate.unwrap_or(Score::mated_at(ply)), window);
         if !best.is_cutoff() {
-            list_moves(position, &mut self.memory.captures[ply]);
+            let origins = match (field.if_built(), estimate) {
+                (Some(field), Some(estimate)) => takers(position, field, estimate, &best),
+                _ => BitBoard::FULL,
+            };
+            list_moves(position, origins, &mut self.memory.captures[ply]);
         }
         while !best.is_cutoff()
             && let Some(mv) = self.memory.captures[ply].take_best()
         {
-            self.table.prefetch(position.likely_key_after(mv));
-            if !is_idle(position, mv, estimate, &best) {
+            if !is_idle(position, &field, mv, estimate, &best) {
+                self.table.prefetch(position.likely_key_after(mv));
                 let next = self.make(position, mv, ply);
                 let score = -self.quiesce::<PV>(&next, -best.window, ply + 1)?;
                 self.consider::<PV>(&mut best, mv, score, ply);
@@ -53,28 +54,64 @@ impl Searcher<'_> {
     }
 }
 
-/// Captures and promotions, or in check every move.
+/// The pieces that may have a move worth a node. Most often there are none, and no move is generated.
+#[inline(always)]
+fn takers(position: &Position, field: &Field, standing: Score, best: &Best) -> BitBoard {
+    let us = position.turn();
+    let when = |holds: bool, squares: BitBoard| BitBoard(squares.0 * holds as u64);
+    let mut victims = BitBoard::EMPTY;
+    for piece in Piece::ALL {
+        let is_worth_it = !falls_short(standing, pawn_value(piece), best);
+        victims |= when(is_worth_it, position.pieces_of(!us, piece));
+    }
+    let mut takers = position.pieces(Piece::Pawn)
+        & (Rank::Seventh.relative_to(us).bitboard()
+            | when(position.en_passant().is_some(), Rank::Fifth.relative_to(us).bitboard()));
+    for piece in Piece::ALL {
+        let victims = victims - when(piece == Piece::King, field.reach(!us));
+        takers |= when(!field.reach_of(us, piece).is_disjoint(victims), position.pieces(piece));
+    }
+    takers & position.side(us)
+}
+
+/// The captures and promotions of the pieces on `origins`, or in check their every move.
 #[inline]
-fn list_moves(position: &Position, moves: &mut ScoredMoves) {
+fn list_moves(position: &Position, origins: BitBoard, moves: &mut ScoredMoves) {
     moves.clear();
-    position.generate(|group| {
-        let wanted =
-            if position.in_check() { group.to } else { position.noisy_targets(group.piece) };
-        for mv in (PieceMoves { to: group.to & wanted, ..group }) {
-            moves.push(group.piece, mv, capture_score(position, group.piece, mv));
-        }
-    });
+    if origins.is_empty() {
+        return;
+    }
+    position.generate_from(
+        origins,
+        #[inline(always)]
+        |group| {
+            let wanted =
+                if position.in_check() { group.to } else { position.noisy_targets(group.piece) };
+            for mv in (PieceMoves { to: group.to & wanted, ..group }) {
+                moves.push(group.piece, mv, capture_score(position, group.piece, mv));
+            }
+        },
+    );
+}
+
+/// Whether alpha is out of reach even with a `gain` of so many pawns.
+#[inline]
+fn falls_short(standing: Score, gain: i32, best: &Best) -> bool {
+    standing + (p::delta_pawn() * gain + p::delta_margin()) <= best.window.alpha
 }
 
 /// Whether a move is not worth a node. In check, every move is until one escapes mate.
-#[inline]
-fn is_idle(position: &Position, mv: Move, standing: Option<Score>, best: &Best) -> bool {
-    let falls_short = |standing| {
-        standing + (p::delta_pawn() * position.gain(mv) + p::delta_margin()) <= best.window.alpha
-    };
+#[inline(always)]
+fn is_idle(
+    position: &Position,
+    field: &LazyField,
+    mv: Move,
+    standing: Option<Score>,
+    best: &Best,
+) -> bool {
     !best.score.is_loss()
         && (position.is_quiet(mv)
             || mv.promotion.is_some_and(|piece| piece != Piece::Queen)
-            || standing.is_some_and(falls_short)
-            || !position.exchange_reaches(mv, 0))
+            || standing.is_some_and(|standing| falls_short(standing, position.gain(mv), best))
+            || !field.exchange_reaches(mv, 0))
 }

@@ -174,12 +174,16 @@ impl<'a> Searcher<'a> {
         })
     }
 
-    #[inline]
-    pub fn look_up(&self, position: &Position, ply: usize) -> Option<Entry> {
+    /// The field is built first, while the entry is on its way from memory.
+    #[inline(always)]
+    pub fn look_up(&self, position: &Position, field: &LazyField, ply: usize) -> Option<Entry> {
+        if self.memory.evaluator.sees_field() && !position.in_check() {
+            field.get();
+        }
         self.table.probe(Table::key(position, self.memory.path.key(ply)), ply)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn remember(&self, position: &Position, ply: usize, entry: Entry) {
         self.table.store(Table::key(position, self.memory.path.key(ply)), ply, entry);
     }
@@ -189,8 +193,8 @@ impl<'a> Searcher<'a> {
         Score::from_evaluation(self.memory.evaluator.evaluate_at(ply, position, field))
     }
 
-    /// An entry spares the evaluation, and with it the field.
-    #[inline]
+    /// An entry spares the evaluation.
+    #[inline(always)]
     pub fn standing(
         &mut self,
         position: &Position,

@@ -18,7 +18,7 @@ pub enum Singularity {
 }
 
 /// Near the horizon, a lead this large will not be lost in the plies left.
-#[inline]
+#[inline(always)]
 pub fn reverse_futility(situation: &Situation, window: Window, depth: i32) -> Option<Score> {
     let estimate = situation.standing?.estimate;
     let margin = p::reverse_futility_margin_per_ply() * (depth - situation.is_improving as i32);
