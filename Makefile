@@ -1,4 +1,5 @@
-# `make` builds for this machine's CPU. `make EXE=name` also leaves that binary here.
+# `make` builds for this machine's CPU. `make EXE=name` also leaves that binary here,
+# `EVALFILE=file` builds in another net, and `FEATURES=tune` turns on Cargo features.
 
 NATIVE := RUSTFLAGS="-C target-cpu=native $(RUSTFLAGS)"
 SUFFIX := $(if $(filter Windows_NT,$(OS)),.exe)
@@ -7,7 +8,7 @@ BINARY := $(or $(CARGO_TARGET_DIR),target)/release/tension$(SUFFIX)
 .PHONY: build run test bench clean
 
 build:
-	$(NATIVE) cargo build --release --locked
+	$(NATIVE) TENSION_NET="$(EVALFILE)" cargo build --release --locked --features "$(FEATURES)"
 ifdef EXE
 	cp "$(BINARY)" "$(patsubst %.exe,%,$(EXE))$(SUFFIX)"
 endif

@@ -115,3 +115,12 @@ fn a_closed_pipe_is_no_failure() {
     let output = output.unwrap();
     assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
 }
+
+#[test]
+fn each_shell_is_told_of_the_commands_and_their_flags() {
+    for shell in ["bash", "elvish", "fish", "powershell", "zsh"] {
+        let script = stdout(&["completions", shell]);
+        assert!(script.contains("experiment") && script.contains("count-probes"), "{shell}");
+    }
+    assert_eq!(run(&["completions", "csh"]).status, 2);
+}

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod bench;
+mod completions;
 mod corpus;
 mod experiment;
 mod field;
@@ -20,7 +21,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// A chess engine that orders moves by the tension field. With no command it speaks UCI.
 #[derive(Parser)]
@@ -45,6 +46,7 @@ enum Command {
     Serve(serve::Serve),
     #[cfg(feature = "train")]
     Train(train::Train),
+    Completions(completions::Completions),
 }
 
 /// Runs the `tension` program. The first of `arguments` is the program's name.
@@ -72,6 +74,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Some(Command::Serve(command)) => command.run(out),
         #[cfg(feature = "train")]
         Some(Command::Train(command)) => command.run(out),
+        Some(Command::Completions(command)) => command.run(Cli::command(), out),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

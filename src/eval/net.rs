@@ -22,6 +22,13 @@ const HEADER_BYTES: usize = "tension-net 1 field\n".len();
 const CHECKSUM_BYTES: usize = 32;
 const FILE_BYTES: usize = HEADER_BYTES + VECTORS * size_of::<i8x16>() + CHECKSUM_BYTES;
 
+/// `build.rs` chooses the file, and tests its checksum.
+static BUILT_IN: &[u8] = include_bytes!(env!("BUILT_IN_NET"));
+const _: () = assert!(
+    BUILT_IN.len() == FILE_BYTES && BUILT_IN[NAME.len()] == VERSION.as_bytes()[0],
+    "the net to build in is of another version"
+);
+
 pub struct Net {
     pub(super) weights: Box<Layers<i8x16>>,
     pub(super) sees_field: bool,
@@ -46,10 +53,8 @@ pub enum NetError {
 
 impl Net {
     pub fn embedded() -> Arc<Self> {
-        static NET: LazyLock<Arc<Net>> = LazyLock::new(|| {
-            // A test checks its sum, which spares every start the time.
-            Net::unpack(include_bytes!("net.bin")).expect("the embedded net is whole").into()
-        });
+        static NET: LazyLock<Arc<Net>> =
+            LazyLock::new(|| Net::unpack(BUILT_IN).expect("the build has checked it").into());
         NET.clone()
     }
 

@@ -164,11 +164,6 @@ fn a_file_that_is_not_a_whole_net_is_refused() {
 }
 
 #[test]
-fn the_built_in_net_is_whole() {
-    assert_eq!(Net::from_bytes(include_bytes!("net.bin")).unwrap(), *Net::embedded());
-}
-
-#[test]
 fn the_built_in_net_knows_the_first_things() {
     let score = |fen| Evaluator::new().evaluate(&position(fen));
     let safe_king = score("rnbq1rk1/pppp1ppp/8/8/8/8/PPPP1PPP/RNBQ1RK1 w - -");
