@@ -15,7 +15,7 @@ impl FromStr for Threshold {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let numbers: Result<Vec<u16>, _> = text.split(',').map(|n| n.trim().parse()).collect();
+        let numbers: Result<Vec<_>, _> = text.split(',').map(|n| n.trim().parse::<u16>()).collect();
         match numbers.as_deref() {
             Ok(&[centipawns, moves]) if moves > 0 => {
                 Ok(Self { centipawns: centipawns.into(), moves })
