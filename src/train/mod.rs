@@ -1,6 +1,7 @@
 //! Making the evaluation: `self_play` writes labelled positions into a `store`, `net` trains the
 //! net on them, and `chances` fits what a score means. `policy` fits the move ordering.
 
+mod adam;
 pub mod chances;
 pub mod net;
 pub mod policy;

@@ -11,6 +11,7 @@ use super::model::{Layers, one_at};
 use crate::chess::{Color, Piece, Rank, Square};
 use crate::eval::inputs::pieces::Meaning;
 use crate::eval::layers::{BIAS, GAUGED, GAUGES, HIDDEN, OUTPUT, OUTPUT_BIAS, VECTORS};
+use crate::train::adam::Moments;
 
 /// The step rises over the first share of the run, and falls in a straight line to nothing.
 const GREATEST_STEP: f32 = 0.002;
@@ -24,8 +25,7 @@ const OWN_MEMORY: f32 = 0.2;
 const LEAST_STEPS: usize = 200;
 /// Every unit starts inside its range.
 const FIRST_BIAS: f32 = 0.3;
-const MOMENTUM: f32 = 0.9;
-const VARIANCE_MEMORY: f32 = 0.999;
+const LEAST_SQUARED_SLOPE: f32 = 1e-8;
 /// Neighbouring readings of a gauge that share a factor.
 const BAND: usize = 4;
 /// Vectors that a thread sums at a time.
@@ -77,18 +77,14 @@ fn factors(place: usize) -> (ArrayVec<Factor, 3>, usize) {
 #[repr(C)]
 struct Learner {
     value: f32x16,
-    mean: f32x16,
-    variance: f32x16,
+    moments: Moments,
 }
 
 impl Learner {
     #[inline]
     fn descend(&mut self, slope: f32x16, step: f32, decay: f32) {
-        // The small terms keep an idle unit's moments from becoming subnormal, which is slow.
-        self.mean = self.mean * MOMENTUM + (slope + 1e-12) * (1.0 - MOMENTUM);
-        self.variance =
-            self.variance * VARIANCE_MEMORY + (slope * slope + 1e-8) * (1.0 - VARIANCE_MEMORY);
-        self.value -= self.mean / self.variance.sqrt() * step + self.value * decay;
+        self.moments.learn(slope, LEAST_SQUARED_SLOPE);
+        self.value -= self.moments.mean / self.moments.variance.sqrt() * step + self.value * decay;
     }
 }
 

@@ -7,11 +7,13 @@
 use std::array::from_fn;
 
 use rayon::prelude::*;
+use wide::f32x16;
 
 use super::lesson::Lesson;
 use crate::ordering::tension::Parts;
 use crate::ordering::tension::policy::{Policy, WIDTH};
 use crate::ordering::tension::terms::Term;
+use crate::train::adam::Moments;
 
 /// The last lessons, one in this many, are kept back to measure the fit.
 const VALIDATION_ONE_IN: usize = 20;
@@ -21,8 +23,7 @@ const PART: usize = 128;
 const BATCH: usize = 2 * PART;
 /// It falls in a straight line to nothing.
 const FIRST_STEP: f32 = 0.012;
-const MOMENTUM: f32 = 0.9;
-const VARIANCE_MEMORY: f32 = 0.999;
+const LEAST_SQUARED_SLOPE: f32 = 1e-4;
 /// The weights decay so that they forget in about this many epochs, or this many steps if that is more.
 const MEMORY: (usize, usize) = (2, 60);
 const FIRST_SPREAD: f32 = 0.1;
@@ -67,7 +68,7 @@ pub fn fit(lessons: &[&Lesson]) -> (Policy, Losses) {
     let blank = Net::new(|| 0.0).mean_loss(kept_back);
     let mut net = Net::new(|| FIRST_SPREAD * (2.0 * random.f32() - 1.0));
     net.weights[OUTPUT] = from_fn(|unit| [0.5, -0.5][unit % 2]);
-    let mut moments = vec![(0.0, 0.0); WIDTH * net.weights.len()];
+    let mut moments = vec![Moments::default(); net.weights.len()];
     let (steps, mut taken) = (EPOCHS * training.len().div_ceil(BATCH), 0);
     let decay = 1.0 / (FIRST_STEP * (MEMORY.0 * steps / EPOCHS).max(MEMORY.1) as f32);
     for _ in 0..EPOCHS {
@@ -76,7 +77,7 @@ pub fn fit(lessons: &[&Lesson]) -> (Policy, Losses) {
         for batch in shown.chunks(BATCH) {
             let step = FIRST_STEP * (1.0 - taken as f32 / steps as f32);
             taken += 1;
-            net.descend(batch, &mut moments, [step, 1.0 - VARIANCE_MEMORY.powi(taken), decay]);
+            net.descend(batch, &mut moments, [step, Moments::warmth(taken), decay]);
         }
     }
     let [training, kept_back] = [training, kept_back].map(|it| net.mean_loss(it));
@@ -115,7 +116,7 @@ impl Net {
     fn descend(
         &mut self,
         batch: &[(&Lesson, Parts)],
-        moments: &mut [(f32, f32)],
+        moments: &mut [Moments],
         [step, warmth, decay]: [f32; 3],
     ) {
         let slopes_of = |part: &[(&Lesson, Parts)]| {
@@ -130,14 +131,12 @@ impl Net {
         for part in parts {
             slopes.iter_mut().zip(&part).for_each(|(sum, slope)| add(sum, slope));
         }
-        let weights = self.weights.as_flattened_mut().iter_mut();
-        for ((weight, slope), (mean, variance)) in weights.zip(slopes.as_flattened()).zip(moments) {
-            // The small terms keep an idle row's moments from becoming subnormal, which is slow.
-            *mean = MOMENTUM * *mean + (1.0 - MOMENTUM) * (slope + 1e-12);
-            *variance =
-                VARIANCE_MEMORY * *variance + (1.0 - VARIANCE_MEMORY) * (slope * slope + 1e-4);
-            let pull = *mean / (*variance / warmth).sqrt() + decay * *weight;
-            *weight = (*weight - step * pull).clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT);
+        for ((row, slope), moments) in self.weights.iter_mut().zip(slopes).zip(moments) {
+            moments.learn(slope.into(), LEAST_SQUARED_SLOPE);
+            let weights = f32x16::from(*row);
+            let pull = moments.mean / (moments.variance / warmth).sqrt() + weights * decay;
+            *row =
+                (weights - pull * step).to_array().map(|it| it.clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT));
         }
     }
 
