@@ -5,6 +5,11 @@ NATIVE := RUSTFLAGS="-C target-cpu=native $(RUSTFLAGS)"
 SUFFIX := $(if $(filter Windows_NT,$(OS)),.exe)
 BINARY := $(or $(CARGO_TARGET_DIR),target)/release/tension$(SUFFIX)
 
+HOST = $(shell rustc --print host-tuple)
+FUZZ_SECONDS := 600
+COVERAGE := -C passes=sancov-module -C llvm-args=-sanitizer-coverage-level=4 \
+	$(addprefix -C llvm-args=-sanitizer-coverage-,inline-8bit-counters pc-table trace-compares)
+
 .PHONY: build run test bench clean
 
 build:
@@ -21,6 +26,13 @@ test:
 
 bench:
 	$(NATIVE) cargo bench --locked
+
+# `make fuzz-pgn` and so on. The inputs that it keeps, and any that fails, go to target/fuzzing.
+fuzz-%:
+	mkdir -p target/fuzzing/$*
+	FUZZ_TARGET=$* RUSTFLAGS="$(COVERAGE)" cargo run --locked --profile fuzz --target $(HOST) \
+		--package tension-fuzz --example fuzz -- target/fuzzing/$* tests/samples/fuzz/$* \
+		-dict=fuzz/words.dict -artifact_prefix=target/fuzzing/$*- -timeout=10 -max_total_time=$(FUZZ_SECONDS)
 
 clean:
 	cargo clean

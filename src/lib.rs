@@ -1,9 +1,18 @@
 //! Tension is a chess engine that decides where to calculate from the *tension field*: how many
 //! pieces of each colour bear on each square.
 //!
-//! The items here are all that the library promises to keep. The modules behind them form layers,
-//! each of which uses only those before it: `chess`, `field`, `work`, `ordering`, `eval`,
-//! `tablebase`, `search`, `formats`, `lab`, `train`, `view`, `uci` and `cli`. `verify` uses none of them.
+//! ```
+//! use tension::{Engine, Limits, Position, Settings};
+//!
+//! let position: Position = "6k1/5ppp/8/8/8/8/8/R3K3 w - -".parse()?;
+//! let report = Engine::new(Settings::default())?.analyse(&position, &Limits::depth(3));
+//! assert_eq!(report.best_move().map(|mv| position.uci(mv)), Some("a1a8".into()));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`Field`] counts, [`C5Key`] and [`Ranker`] order moves, [`Evaluator`] scores, [`Engine`] searches,
+//! and [`run`] is the whole program. The items here are all that the library promises to keep.
+//! `docs/architecture.md` maps the modules behind them.
 
 mod chess;
 mod cli;
@@ -11,6 +20,9 @@ mod eval;
 mod field;
 mod files;
 mod formats;
+#[cfg(feature = "fuzz")]
+#[doc(hidden)]
+pub mod fuzz;
 mod lab;
 mod ordering;
 mod search;

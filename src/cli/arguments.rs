@@ -37,7 +37,7 @@ pub fn depth_parser() -> impl clap::builder::TypedValueParser<Value = u32> {
 }
 
 pub fn ordering_names() -> PossibleValuesParser {
-    let listed = Ordering::all().map(Ordering::name).chain(["all"]).map(PossibleValue::new);
+    let listed = Ordering::names().into_iter().chain(["all"]).map(PossibleValue::new);
     listed.chain(Ordering::ablations().map(|it| PossibleValue::new(it.name()).hide(true))).into()
 }
 

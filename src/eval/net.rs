@@ -87,7 +87,7 @@ impl Net {
     }
 
     /// The file of the net with these `weights`.
-    #[cfg(feature = "train")]
+    #[cfg(any(feature = "train", feature = "fuzz"))]
     pub fn file(sees_field: bool, weights: impl Iterator<Item = i8>) -> Vec<u8> {
         let mut bytes = format!("{NAME}{VERSION} {}\n", INPUTS[sees_field as usize]).into_bytes();
         bytes.extend(weights.map(i8::cast_unsigned));
@@ -113,7 +113,7 @@ fn read_header(bytes: &[u8]) -> Result<bool, NetError> {
 /// The start of its checksum, which serves as its name.
 impl fmt::Display for Net {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.checksum[..6].iter().try_for_each(|byte| write!(f, "{byte:02x}"))
+        f.write_str(&hex::encode(&self.checksum[..6]))
     }
 }
 

@@ -97,6 +97,10 @@ impl Ordering {
         (0..ORDERINGS.len()).map(Self)
     }
 
+    pub(crate) fn names() -> Vec<&'static str> {
+        Self::all().map(Self::name).collect()
+    }
+
     /// The orderings with a part left out. They parse from their names too.
     pub(crate) fn ablations() -> impl Iterator<Item = Self> {
         (0..ABLATIONS.len()).map(|index| Self(ORDERINGS.len() + index))
@@ -143,7 +147,7 @@ impl Default for Ordering {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
     "there is no ordering {0:?}; choose from {names}",
-    names = Ordering::all().map(Ordering::name).collect::<Vec<_>>().join(", ")
+    names = Ordering::names().join(", ")
 )]
 pub struct UnknownOrdering(String);
 

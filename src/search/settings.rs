@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::Score;
 use super::strength::ELO_RANGE;
-use crate::chess::Position;
+use crate::chess::{Position, Variant};
 use crate::eval::{Evaluator, Net, NetError};
 use crate::ordering::Ordering;
 
@@ -107,7 +107,7 @@ pub static OPTIONS: [(&str, OptionKind); 15] = [
     (
         "Ordering",
         OptionKind::Combo {
-            names: || Ordering::all().map(Ordering::name).collect(),
+            names: Ordering::names,
             get: |s| Ordering::all().take_while(|&other| other != s.ordering).count(),
             set: |s, place| s.ordering = Ordering::all().nth(place).unwrap_or_default(),
         },
@@ -158,6 +158,10 @@ impl Settings {
     /// The strength to play at, if it is limited.
     pub(super) fn rating(&self) -> Option<usize> {
         self.limit_strength.then_some(self.elo)
+    }
+
+    pub(crate) fn variant(&self) -> Variant {
+        if self.chess960 { Variant::Chess960 } else { Variant::Standard }
     }
 
     pub(crate) fn static_score(&self, position: &Position) -> Score {

@@ -32,7 +32,7 @@ pub fn read_stdin() -> io::Result<Receiver<InputLine>> {
     Ok(receiver)
 }
 
-fn read_line(input: &mut impl BufRead) -> io::Result<Option<InputLine>> {
+pub fn read_line(input: &mut impl BufRead) -> io::Result<Option<InputLine>> {
     let mut bytes = Vec::new();
     if input.by_ref().take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut bytes)? == 0 {
         return Ok(None);

@@ -3,13 +3,13 @@
 //! One thread reads commands and another searches. Both send to the session, which alone writes,
 //! so it can answer at once while a search runs and no two lines are ever interleaved.
 
-mod command;
+pub mod command;
 mod console;
-mod go;
-mod input;
-mod output;
+pub mod go;
+pub mod input;
+pub mod output;
 mod perft;
-mod position;
+pub mod position;
 mod running;
 mod session;
 

@@ -15,7 +15,7 @@ use super::output::{CLEAR_HASH, Output};
 use super::perft;
 use super::position::read_game;
 use super::running::Running;
-use crate::chess::{Game, Variant};
+use crate::chess::Game;
 use crate::search::{Engine, Settings, thread_pool};
 
 /// How long a search may be silent.
@@ -171,8 +171,7 @@ impl<'a> Session<'a> {
     }
 
     fn set_position(&mut self, text: String) -> io::Result<()> {
-        let variant = if self.settings.chess960 { Variant::Chess960 } else { Variant::Standard };
-        let read = read_game(&text.split_whitespace().collect::<Vec<_>>(), variant);
+        let read = read_game(&text.split_whitespace().collect::<Vec<_>>(), self.settings.variant());
         (self.game, self.position_text) = (None, text);
         match read {
             Ok((game, notes)) => {

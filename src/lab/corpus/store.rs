@@ -15,11 +15,7 @@ pub const HEADER: &str = "# tension corpus, version 1";
 pub const CHECKSUMS: &str = "SHA256SUMS";
 
 pub fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().fold(String::new(), |mut hex, byte| {
-        // Writing to a string cannot fail.
-        let _ = write!(hex, "{byte:02x}");
-        hex
-    })
+    hex::encode(Sha256::digest(bytes))
 }
 
 pub fn split_of(record: &Record) -> Option<Split> {
@@ -39,6 +35,7 @@ pub fn freeze(folder: &Path, records: &[Record]) -> io::Result<()> {
         let name = format!("{split}.epd");
         let text = epd(HEADER, records.iter().filter(|record| split_of(record) == Some(split)));
         write_whole(&folder.join(&name), |file| file.write_all(text.as_bytes()))?;
+        // Writing to a string cannot fail.
         let _ = writeln!(checksums, "{}  {name}", sha256(text.as_bytes()));
     }
     write_whole(&folder.join(CHECKSUMS), |file| file.write_all(checksums.as_bytes()))

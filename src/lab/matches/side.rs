@@ -45,7 +45,7 @@ enum Kind {
 
 #[derive(Debug, thiserror::Error)]
 pub enum SideError {
-    #[error("{0:?} is neither an ordering ({names}) nor a program", names = ordering_names())]
+    #[error("{0:?} is neither an ordering ({names}) nor a program", names = Ordering::names().join(", "))]
     Unknown(String),
     #[error("{0} {1}")]
     Fault(String, Fault),
@@ -53,10 +53,6 @@ pub enum SideError {
     Option(String, String),
     #[error("{0} does not play Chess960, which the openings need")]
     NoChess960(String),
-}
-
-fn ordering_names() -> String {
-    Ordering::all().map(Ordering::name).collect::<Vec<_>>().join(", ")
 }
 
 impl Side {
