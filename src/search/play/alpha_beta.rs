@@ -11,6 +11,7 @@ use crate::chess::{Checks, Move, Position};
 use crate::ordering::Node;
 use crate::search::Score;
 use crate::search::table::Bound;
+use crate::search::table::Entry;
 use crate::work::Halt;
 
 /// What a node is asked. Off the principal variation the window is a null one.
@@ -88,18 +89,11 @@ impl Searcher<'_> {
             expects_cutoff,
             ..Situation::ROOT
         };
-        if self.prunes_nodes {
-            if !PV && let Some(score) = shortcuts::reverse_futility(&situation, window, depth) {
-                return Ok(score);
-            }
-            if !PV && let Some(score) = self.null_move_cutoff(&node, &situation, window)? {
-                return Ok(score);
-            }
-            node.depth -= shortcuts::iterative_reduction(&node, &situation);
-            match self.singularity(&mut node, &situation, entry, window)? {
-                Singularity::ManyCutoffs(score) => return Ok(score),
-                Singularity::Extension(plies) => situation.hash_extension = plies,
-            }
+        if self.prunes_nodes
+            && let Some(score) =
+                self.take_shortcuts::<PV>(&mut node, &mut situation, entry, window)?
+        {
+            return Ok(score);
         }
 
         let best = self.search_moves::<PV>(&node, &situation, window)?;
@@ -107,6 +101,29 @@ impl Searcher<'_> {
         let entry = best.entry(window, node.depth, standing, situation.is_principal);
         self.remember(position, ply, entry);
         Ok(best.score)
+    }
+
+    /// A score that spares the search of the node's moves. Failing that, their depth may change.
+    #[inline(always)]
+    fn take_shortcuts<const PV: bool>(
+        &mut self,
+        node: &mut Node,
+        situation: &mut Situation,
+        entry: Option<Entry>,
+        window: Window,
+    ) -> Result<Option<Score>, Halt> {
+        if !PV && let Some(score) = shortcuts::reverse_futility(situation, window, node.depth) {
+            return Ok(Some(score));
+        }
+        if !PV && let Some(score) = self.null_move_cutoff(node, situation, window)? {
+            return Ok(Some(score));
+        }
+        node.depth -= shortcuts::iterative_reduction(node, situation);
+        match self.singularity(node, situation, entry, window)? {
+            Singularity::ManyCutoffs(score) => return Ok(Some(score)),
+            Singularity::Extension(plies) => situation.hash_extension = plies,
+        }
+        Ok(None)
     }
 
     pub fn search_moves<const PV: bool>(
