@@ -6,6 +6,7 @@ mod common;
 mod console;
 mod control;
 mod input;
+mod interleaving;
 mod limits;
 mod lines;
 mod net;

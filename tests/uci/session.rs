@@ -5,6 +5,7 @@ use std::process::{Child, ChildStdin, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError};
+use sysinfo::{Pid, ProcessesToUpdate, System};
 use tension::Position;
 
 use crate::common::BINARY;
@@ -126,6 +127,12 @@ impl Session {
         Answer::checked(&lines, &self.position)
     }
 
+    pub fn resident_mebibytes(&self) -> u64 {
+        let (mut system, id) = (System::new(), Pid::from_u32(self.child.id()));
+        system.refresh_processes(ProcessesToUpdate::Some(&[id]), false);
+        system.process(id).expect("the engine has gone").memory() >> 20
+    }
+
     /// Closes the engine's input, and returns what it says before it exits.
     pub fn hang_up(&mut self) -> Vec<String> {
         self.stdin = None;
@@ -209,7 +216,7 @@ pub struct Answer {
 }
 
 impl Answer {
-    fn checked(lines: &[String], root: &Position) -> Self {
+    pub fn checked(lines: &[String], root: &Position) -> Self {
         assert!(lines.iter().all(|line| !line.starts_with(' ')), "{lines:?}");
         let (verdict, lines) = lines.split_last().unwrap();
         let (best, ponder) = match verdict.split(' ').collect::<Vec<_>>()[..] {
