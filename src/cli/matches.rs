@@ -1,22 +1,23 @@
 //! `tension match`.
 
+mod archive;
 mod summary;
 
-use std::fs::File;
-use std::io::{self, Write};
-use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use clap::value_parser;
 
+use self::archive::ArchiveArguments;
 use super::progress::progress_bar;
 use crate::chess::Variant;
 use crate::lab::matches::{
-    self, Entry, Limit, Openings, Rules, Setting, Side, Sprt, Standings, Threshold, TimeControl,
-    parse_seconds,
+    self, Entry, Limit, Openings, Rules, Setting, Side, Sprt, Threshold, TimeControl, parse_seconds,
 };
+use crate::lab::solve::batch::default_jobs;
 
 const EXAMPLES: &str = "Examples:
   tension match tension standard --nodes 10000 --games 200 --pgn games.pgn
@@ -127,15 +128,8 @@ struct RefereeArguments {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
 struct OutputArguments {
-    /// Write each game to this file as it ends
-    #[arg(long, value_name = "FILE")]
-    pgn: Option<PathBuf>,
-    /// Write the openings that were played as EPD, for other match runners
-    #[arg(long, value_name = "FILE")]
-    save_openings: Option<PathBuf>,
-    /// Replace those files if they exist
-    #[arg(long)]
-    overwrite: bool,
+    #[command(flatten)]
+    files: ArchiveArguments,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -143,34 +137,31 @@ struct OutputArguments {
 
 impl Match {
     pub fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
-        self.output.check(self.book.openings.as_deref())?;
+        self.output.files.check(self.book.openings.as_deref())?;
         let pairs = self.pairs();
         let openings = self.book.load(pairs)?;
         let sides = Side::pair(self.entries(openings.variant))?;
-        let concurrency = self.concurrency.map_or_else(|| boards_for(&sides), usize::from);
+        // Only one side thinks at a time.
+        let threads = sides[0].threads.max(sides[1].threads).max(1);
+        let concurrency = self.concurrency.map_or_else(|| default_jobs(threads), usize::from);
         let rules = self.rules();
         let contest = matches::Match { sides, rules, pairs, sprt: self.sprt, concurrency };
 
-        let mut pgn = create(self.output.pgn.as_deref())?;
-        let mut saved_openings = create(self.output.save_openings.as_deref())?;
-        let bar = progress_bar(2 * pairs);
-        let mut watch = |standings: &Standings| {
+        let mut archive = self.output.files.create()?;
+        let (bar, mut kept) = (progress_bar(2 * pairs), Ok(()));
+        let standings = contest.play(openings, |game, standings| {
             bar.inc(1);
             bar.set_message(summary::progress(standings));
-        };
-        let standings =
-            contest.play(openings, &mut pgn, &mut watch).context("the match stopped")?;
+            kept = archive.keep(game, standings);
+            if kept.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
         drop(bar);
 
-        let saved: Vec<_> = standings.openings.iter().map(|start| start.epd() + "\n").collect();
-        let saving = saved_openings.write_all(saved.concat().as_bytes());
         summary::warn(&contest, &standings);
-        if self.output.json {
-            summary::write_json(out, &contest, &standings)?;
-        } else {
-            summary::write_text(out, &contest, &standings)?;
-        }
-        saving.context("cannot save the openings")
+        let print = if self.output.json { summary::write_json } else { summary::write_text };
+        let printed = if standings.games() > 0 { print(out, &contest, &standings) } else { Ok(()) };
+        kept.context("the match stopped early")?;
+        Ok(printed?)
     }
 
     fn pairs(&self) -> u64 {
@@ -211,12 +202,6 @@ impl Match {
     }
 }
 
-/// How many games fit on the machine, given that only one side thinks at a time.
-fn boards_for([a, b]: &[Side; 2]) -> usize {
-    let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-    (cores / a.threads.max(b.threads).max(1)).max(1)
-}
-
 impl OpeningArguments {
     fn load(&self, pairs: u64) -> anyhow::Result<Openings> {
         let Some(path) = &self.openings else {
@@ -229,25 +214,4 @@ impl OpeningArguments {
         }
         Ok(openings)
     }
-}
-
-impl OutputArguments {
-    /// Refuses to lose a file's contents unasked, or to use one file for two things.
-    fn check(&self, openings: Option<&Path>) -> anyhow::Result<()> {
-        let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-        let mut in_use = vec![openings.and_then(resolve)];
-        for path in self.pgn.iter().chain(&self.save_openings) {
-            let name = path.display();
-            ensure!(!in_use.contains(&resolve(path)), "{name} is named for two purposes");
-            in_use.push(resolve(path));
-            let has_contents = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
-            ensure!(self.overwrite || !has_contents, "{name} exists; --overwrite replaces it");
-        }
-        Ok(())
-    }
-}
-
-fn create(path: Option<&Path>) -> anyhow::Result<Box<dyn Write>> {
-    let Some(path) = path else { return Ok(Box::new(io::sink())) };
-    Ok(Box::new(File::create(path).with_context(|| format!("cannot write {}", path.display()))?))
 }

@@ -9,6 +9,8 @@ use encoding_rs::{Decoder, Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// The longest line, in bytes. It bounds the memory that any input can take.
 pub const MAX_LINE_BYTES: usize = 4 << 20;
+/// A line that is still going on after this many bytes shows that the stream is no text.
+const ENDLESS_LINE_BYTES: usize = 64 << 20;
 /// How much of the input decides its encoding.
 const SAMPLE_BYTES: u64 = 256;
 const UTF_8_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -71,8 +73,8 @@ impl<'a> Lines<'a> {
 
     /// The next line's bytes, cut off just past the limit.
     fn next_bytes(&mut self) -> io::Result<Option<Vec<u8>>> {
-        let mut line = Vec::new();
-        loop {
+        let (mut line, mut passed) = (Vec::new(), 0);
+        while passed <= ENDLESS_LINE_BYTES {
             let buffer = match self.source.fill_buf() {
                 Ok([]) => return Ok((!line.is_empty()).then_some(line)),
                 Ok(buffer) => buffer,
@@ -91,7 +93,11 @@ impl<'a> Lines<'a> {
             if end.is_some() {
                 return Ok(Some(line));
             }
+            passed += length;
         }
+        let (number, mebibytes) = (self.number + 1, ENDLESS_LINE_BYTES >> 20);
+        let cause = format!("line {number} has no end within {mebibytes} MiB, so this is no text");
+        Err(io::Error::new(io::ErrorKind::InvalidData, cause))
     }
 }
 
@@ -232,6 +238,14 @@ mod tests {
         assert_eq!(lines[0].as_ref().unwrap().text.len(), MAX_LINE_BYTES);
         assert!(matches!(lines[1], Err(TextError::TooLong { line: 2 })));
         assert_eq!(lines[2].as_ref().unwrap(), &Line { number: 3, text: "last".into() });
+    }
+
+    #[test]
+    fn an_endless_line_ends_the_reading() {
+        let mut lines = Lines::new(b"first\n".chain(io::repeat(b'x'))).unwrap().skip(1);
+        let error = lines.next().unwrap().unwrap_err().to_string();
+        assert!(error.starts_with("line 2 has no end within 64 MiB"), "{error}");
+        assert!(lines.next().is_none());
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! Playing through the main line of a game.
 
+use super::split::MAX_GAME_BYTES;
 use super::tokens::{Token, Tokens};
 use super::{RawGame, Record};
 use crate::chess::{Color, FenError, Game, MoveError, ParsedFen, Position, Variant};
@@ -30,6 +31,8 @@ pub(super) enum Cause {
     OpenVariation,
     #[error("\")\" closes no variation")]
     StrayParenthesis,
+    #[error("the game is longer than {} MiB", MAX_GAME_BYTES >> 20)]
+    TooLong,
     #[error("{0}")]
     Text(String),
 }

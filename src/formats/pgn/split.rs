@@ -8,6 +8,9 @@ use super::tokens::{Token, Tokens, unescape};
 use super::{GameError, Tags};
 use crate::formats::text::{Line, Lines, TextError};
 
+/// The most that one game may hold. Nesting has no limit of its own, as nothing here recurses.
+pub const MAX_GAME_BYTES: usize = 16 << 20;
+
 /// One game's tags and text. Whether it is sound shows only in [`Self::replay`].
 #[derive(Clone, Debug, Default)]
 pub struct RawGame {
@@ -75,6 +78,8 @@ struct Draft {
     variation_depth: usize,
     /// The line on which the movetext so far ends.
     last_line: u64,
+    /// Of the tags and movetext so far, kept or not.
+    bytes: usize,
 }
 
 impl Splitter {
@@ -112,8 +117,7 @@ impl Splitter {
                 if self.draft.has_moves || is_repeated || !self.draft.has_begun {
                     self.finish();
                 }
-                self.draft.begin(line);
-                self.draft.game.tags.push(name, unescape(value));
+                self.draft.add_tag(line, name, value);
             }
             Token::BadTag(text) => {
                 if self.draft.has_moves && self.draft.last_line < line {
@@ -155,6 +159,23 @@ impl Draft {
         self.game.fault.get_or_insert(GameError { line, cause });
     }
 
+    /// Whether the game may grow by so many `bytes`. If not, it is refused, and read on only to find
+    /// its end.
+    fn has_room(&mut self, line: u64, bytes: usize) -> bool {
+        self.bytes = self.bytes.saturating_add(bytes);
+        if self.bytes > MAX_GAME_BYTES {
+            self.refuse(line, Cause::TooLong);
+        }
+        self.bytes <= MAX_GAME_BYTES
+    }
+
+    fn add_tag(&mut self, line: u64, name: &str, value: &str) {
+        self.begin(line);
+        if self.has_room(line, size_of::<(String, String)>() + name.len() + value.len()) {
+            self.game.tags.push(name, unescape(value));
+        }
+    }
+
     fn add_movetext(&mut self, line: u64, token: Token, text: &str) {
         match token {
             Token::OpenComment => self.in_comment = true,
@@ -171,15 +192,14 @@ impl Draft {
 
     /// Keeps the line breaks, from which a fault's line is found later.
     fn append(&mut self, line: u64, text: &str) {
-        let movetext = &mut self.game.movetext;
-        if movetext.is_empty() {
-            self.game.movetext_line = line;
-        } else if line == self.last_line {
-            movetext.push(' ');
-        } else {
-            movetext.extend((self.last_line..line).map(|_| '\n'));
+        if self.game.movetext.is_empty() {
+            (self.game.movetext_line, self.last_line) = (line, line);
         }
-        movetext.push_str(text);
-        self.last_line = line;
+        let breaks = (line - std::mem::replace(&mut self.last_line, line)) as usize;
+        let (gap, width) = if breaks == 0 { (' ', 1) } else { ('\n', breaks) };
+        if self.has_room(line, width + text.len()) {
+            self.game.movetext.extend(std::iter::repeat_n(gap, width));
+            self.game.movetext.push_str(text);
+        }
     }
 }

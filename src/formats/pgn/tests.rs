@@ -164,3 +164,19 @@ fn no_text_makes_the_reader_panic() {
         }
     }
 }
+
+#[test]
+fn a_game_over_the_limit_is_refused_and_the_next_is_read() {
+    let mebibyte = "x".repeat(1 << 20);
+    for filler in [format!("{{{mebibyte}}}\n"), format!("[Site \"{mebibyte}\"]\n")] {
+        let games = |lines| outcomes(&format!("{} 1. e4 *\n1. d4 *", filler.repeat(lines)));
+        assert_eq!(games(15), ["e2e4", "d2d4"]);
+        assert_eq!(games(17), ["16: the game is longer than 16 MiB", "d2d4"]);
+    }
+}
+
+#[test]
+fn variations_nest_to_any_depth() {
+    let text = format!("1. e4 {} {} e5 *", "(1. d4 ".repeat(200_000), ")".repeat(200_000));
+    assert_eq!(outcomes(&text), ["e2e4 e7e5"]);
+}

@@ -22,11 +22,20 @@ pub enum Token<'a> {
 pub struct Tokens<'a> {
     text: &'a str,
     offset: usize,
+    /// Kept, or a line of many tags would be scanned once for each.
+    line_end: usize,
 }
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, offset: 0 }
+        Self { text, offset: 0, line_end: 0 }
+    }
+
+    fn rest_of_line(&mut self, start: usize) -> &'a str {
+        if self.line_end <= start {
+            self.line_end = self.text[start..].find('\n').map_or(self.text.len(), |at| start + at);
+        }
+        &self.text[start..self.line_end]
     }
 
     /// Where the last token ended.
@@ -41,13 +50,13 @@ impl<'a> Iterator for Tokens<'a> {
     fn next(&mut self) -> Option<Self::Item> {
         let rest = self.text[self.offset..].trim_start_matches(is_blank);
         let start = self.text.len() - rest.len();
-        let line = || rest.lines().next().unwrap_or(rest);
+        let line = self.rest_of_line(start);
         let (token, length) = match rest.chars().next()? {
             '(' => (Token::StartVariation, 1),
             ')' => (Token::EndVariation, 1),
             '*' => (Token::Result("*"), 1),
-            ';' => (Token::Comment(&line()[1..]), line().len()),
-            '[' => read_tag(line()).unwrap_or((Token::BadTag(line()), line().len())),
+            ';' => (Token::Comment(&line[1..]), line.len()),
+            '[' => read_tag(line).unwrap_or((Token::BadTag(line), line.len())),
             '{' => match rest.find('}') {
                 Some(end) => (Token::Comment(&rest[1..end]), end + 1),
                 None => (Token::OpenComment, rest.len()),

@@ -96,7 +96,7 @@ impl<'a> Suite<'a> {
         let name = name.to_owned();
         match Lines::new(source) {
             Ok(lines) => {
-                let table = puzzle::Table::new();
+                let table = puzzle::Table::default();
                 Ok(Self { name, lines: Some(lines), table, usable: 0, invalid: 0 })
             }
             Err(cause) => Err(SuiteError::Unreadable { name, cause }),

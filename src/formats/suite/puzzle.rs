@@ -35,22 +35,22 @@ impl Columns {
     }
 }
 
+type Reader = csv::Reader<Cursor<Vec<u8>>>;
+
+fn reader(delimiter: u8) -> Reader {
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
+    builder.from_reader(Cursor::default())
+}
+
+#[derive(Default)]
 pub struct Table {
-    /// One for each delimiter. They are kept because building one costs more than reading a row.
-    readers: [csv::Reader<Cursor<Vec<u8>>>; DELIMITERS.len()],
+    /// For each delimiter that has been met. Building one costs more than reading a row.
+    readers: [Option<Reader>; DELIMITERS.len()],
     header: Option<Columns>,
 }
 
 impl Table {
-    pub fn new() -> Self {
-        let reader = |delimiter| {
-            let mut builder = csv::ReaderBuilder::new();
-            builder.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
-            builder.from_reader(Cursor::default())
-        };
-        Self { readers: DELIMITERS.map(reader), header: None }
-    }
-
     /// Whether the header says that rows begin as EPD lines do.
     pub fn starts_with_fen(&self) -> bool {
         self.header.is_some_and(|columns| columns.fen == 0)
@@ -78,7 +78,8 @@ impl Table {
     /// Splits a line at the delimiter that comes first in it.
     fn split(&mut self, text: &str) -> Option<StringRecord> {
         let used = text.bytes().find_map(|byte| DELIMITERS.iter().position(|&mark| mark == byte));
-        let reader = &mut self.readers[used.unwrap_or(0)];
+        let used = used.unwrap_or(0);
+        let reader = self.readers[used].get_or_insert_with(|| reader(DELIMITERS[used]));
         *reader.get_mut() = Cursor::new(text.into());
         reader.seek_raw(SeekFrom::Start(0), csv::Position::new()).ok()?;
         reader.records().next()?.ok()

@@ -3,7 +3,7 @@
 //! The file is JSON lines: a heading that says what is being measured, then the rows in order.
 
 use std::fs::{File, TryLockError};
-use std::io::{self, BufRead, BufReader, Seek, Write};
+use std::io::{self, BufRead, BufReader, Seek};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -13,6 +13,7 @@ use sha2::{Digest, Sha256};
 use super::cases::Case;
 use super::plan::Plan;
 use super::row::Row;
+use crate::files::append_whole;
 
 const FORMAT: &str = "tension-experiment-rows";
 const VERSION: u32 = 1;
@@ -41,9 +42,8 @@ impl Fingerprint {
     }
 }
 
-/// The first eight bytes of a digest, in hexadecimal.
 fn short(digest: &[u8]) -> String {
-    format!("{:016x}", digest[..8].iter().fold(0, |number, &byte| number << 8 | u64::from(byte)))
+    hex::encode(&digest[..8])
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -124,9 +124,9 @@ impl Journal {
         Ok((rows, length))
     }
 
-    pub fn append(&mut self, entry: &impl Serialize) -> Result<(), JournalError> {
+    pub fn append(&self, entry: &impl Serialize) -> Result<(), JournalError> {
         let line = serde_json::to_string(entry).map_err(io::Error::from);
-        line.and_then(|line| self.file.write_all((line + "\n").as_bytes()))
+        line.and_then(|line| append_whole(&self.file, &(line + "\n")))
             .map_err(|error| JournalError::Io(self.path.clone(), error))
     }
 }

@@ -15,9 +15,11 @@ mod statistics;
 mod transcript;
 
 use std::collections::HashSet;
-use std::io::{self, Write};
+use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use rayon::ThreadPoolBuildError;
 
 pub use adjudication::Threshold;
 pub use clock::{TimeControl, parse_seconds};
@@ -30,6 +32,7 @@ pub use standings::{Standings, Tally};
 pub use statistics::{Hypothesis, Sprt, SprtState};
 
 use crate::chess::{Color, Game};
+use crate::formats::pgn::Record;
 use crate::search::thread_pool;
 use referee::Played;
 
@@ -55,16 +58,14 @@ fn color_of(side: usize, game_number: u64) -> Color {
 }
 
 impl Match {
-    /// Plays the match. Each game goes to `pgn` as it ends, unless it repeats an earlier one, and
-    /// `watch` then sees the standings.
+    /// Plays the match. As each game ends, `watch` sees it, unless it repeats an earlier one, and the
+    /// standings, and may end the match there.
     pub fn play(
         &self,
         openings: Openings,
-        pgn: &mut dyn Write,
-        watch: &mut dyn FnMut(&Standings),
-    ) -> io::Result<Standings> {
-        let pool = thread_pool((2 * self.pairs).min(self.concurrency as u64) as usize)
-            .map_err(io::Error::other)?;
+        watch: impl FnMut(Option<Record>, &Standings) -> ControlFlow<()>,
+    ) -> Result<Standings, ThreadPoolBuildError> {
+        let pool = thread_pool((2 * self.pairs).min(self.concurrency as u64) as usize)?;
         let games = openings.flat_map(|opening| [opening.clone(), opening]);
         let schedule = &Mutex::new((0..2 * self.pairs).zip(games));
         let is_over = &AtomicBool::new(false);
@@ -78,9 +79,9 @@ impl Match {
                     && sender.send(finished).is_ok()
                 {}
             });
-            let standings = self.keep_score(results.iter(), pgn, watch);
+            let standings = self.keep_score(results.iter(), watch);
             is_over.store(true, Relaxed);
-            standings
+            Ok(standings)
         })
     }
 
@@ -98,29 +99,22 @@ impl Match {
     fn keep_score(
         &self,
         results: impl Iterator<Item = Finished>,
-        pgn: &mut dyn Write,
-        watch: &mut dyn FnMut(&Standings),
-    ) -> io::Result<Standings> {
+        mut watch: impl FnMut(Option<Record>, &Standings) -> ControlFlow<()>,
+    ) -> Standings {
         let mut standings = Standings::new(self.rules.limit, self.sprt);
-        let mut written = HashSet::new();
+        let mut seen = HashSet::new();
         for finished in results {
-            if written.insert(finished.fingerprint()) {
-                // One write, so that an interrupted match leaves whole games.
-                pgn.write_all(self.transcript(&finished).to_string().as_bytes())
-                    .and_then(|()| pgn.flush())
-                    .map_err(|cause| io::Error::other(format!("cannot write the PGN: {cause}")))?;
-            }
+            let game = seen.insert(finished.fingerprint()).then(|| self.transcript(&finished));
             if let Some((color, fault)) = finished.played.ending.fault() {
                 let name = self.name_of(color, finished.number);
                 log::warn!("game {}: {name} {fault}", finished.number + 1);
             }
             standings.add(finished);
-            watch(&standings);
-            if standings.is_settled() {
+            if watch(game, &standings).is_break() || standings.is_settled() {
                 break;
             }
         }
-        Ok(standings)
+        standings
     }
 
     fn name_of(&self, color: Color, game_number: u64) -> &str {

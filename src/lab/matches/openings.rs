@@ -7,6 +7,7 @@ use std::path::Path;
 use super::internal::Internal;
 use super::player::{Allowance, Fault, Player};
 use crate::chess::{Game, Position, Variant};
+use crate::files::read_within;
 use crate::formats::pgn::{Games, RawGame};
 use crate::formats::suite::{Record, Suite, SuiteError};
 use crate::formats::text::Lines;
@@ -19,6 +20,9 @@ const RANDOM_PLIES: usize = 8;
 const JUDGING_NODES: u64 = 5000;
 /// finds neither side ahead by more than this many centipawns.
 const MAX_LEAD: i32 = 60;
+
+/// A book is held in memory. This is room for some seven million positions.
+const MAX_FILE_MIB: usize = 512;
 
 /// An endless supply of openings. Those of a file come round again; built-in ones never repeat.
 pub struct Openings {
@@ -54,7 +58,7 @@ impl Openings {
     pub fn read(path: &Path, plies: Option<usize>, seed: Option<u64>) -> Result<Self, SuiteError> {
         let name = path.display().to_string();
         let unreadable = |cause| SuiteError::Unreadable { name: name.clone(), cause };
-        let bytes = std::fs::read(path).map_err(unreadable)?;
+        let bytes = read_within(path, MAX_FILE_MIB).map_err(unreadable)?;
         let mut games = if is_pgn(&bytes).map_err(unreadable)? {
             read_pgn(&name, &bytes, plies.unwrap_or(usize::MAX)).map_err(unreadable)?
         } else {

@@ -1,7 +1,5 @@
 //! Reading what the user pastes or opens: FENs, one to a line, or a PGN.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use axum::body::Bytes;
@@ -10,6 +8,7 @@ use serde::Serialize;
 use super::Refusal;
 use super::place::read_fen;
 use crate::chess::{Game, Position};
+use crate::files::read_within;
 use crate::formats::pgn::{Games, RawGame, Tags};
 use crate::formats::text::{Line, Lines};
 
@@ -36,12 +35,7 @@ pub struct ServedFile {
 impl ServedFile {
     /// Refuses a file in which the page could open nothing.
     pub fn read(path: &Path) -> Result<Self, Refusal> {
-        let mut bytes = Vec::new();
-        let file = File::open(path).map_err(refuse)?;
-        file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(refuse)?;
-        if bytes.len() > MAX_BYTES {
-            return Err(too_large());
-        }
+        let bytes = read_within(path, MAX_MIB).map_err(refuse)?;
         read(&bytes, None)?;
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         Ok(Self { name, bytes: bytes.into() })

@@ -1,5 +1,6 @@
 //! Writing files so that a failure leaves either the old contents or the new.
 
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
@@ -11,19 +12,27 @@ pub fn write_whole<T, E: From<io::Error>>(
     // Following a link keeps it a link, and a device or pipe must not be replaced by a file.
     let path = path.canonicalize().unwrap_or_else(|_| path.into());
     if path.metadata().is_ok_and(|existing| !existing.is_file()) {
-        return write_buffered(&std::fs::File::create(&path)?, write);
+        return write_buffered(&File::create(&path)?, write);
     }
     let folder = path.parent().unwrap_or(Path::new("."));
     // Created like any other file, so that it gets the usual permissions.
-    let draft = tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
+    let draft = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
     let value = write_buffered(draft.as_file(), write)?;
     draft.as_file().sync_all()?;
     draft.persist(&path).map_err(|failure| failure.error)?;
     Ok(value)
 }
 
+/// Adds all of `entry` to the end of `file`, or none of it. It is one write, so that an interrupt
+/// cannot part it.
+pub fn append_whole(mut file: &File, entry: &str) -> io::Result<()> {
+    let length = file.metadata()?.len();
+    // A pipe cannot be cut back, and the first error is the one to report.
+    file.write_all(entry.as_bytes()).inspect_err(|_| drop(file.set_len(length)))
+}
+
 fn write_buffered<T, E: From<io::Error>>(
-    file: &std::fs::File,
+    file: &File,
     write: impl FnOnce(&mut dyn Write) -> Result<T, E>,
 ) -> Result<T, E> {
     let mut buffer = BufWriter::new(file);
