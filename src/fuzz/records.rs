@@ -28,7 +28,9 @@ pub fn games(input: &[u8]) {
     let read = |bytes| Games::new(bytes).into_iter().flatten().flatten().map(|raw| raw.replay());
     let mut records: Vec<_> = read(input).flatten().collect();
     // A bare result is no game, so one without moves needs a tag.
-    records.iter_mut().for_each(|record| record.tags.push("Round", "1"));
+    for record in &mut records {
+        record.tags.push("Round", "1");
+    }
     let text: String = records.iter().map(ToString::to_string).collect();
     let again: Result<Vec<_>, _> = read(text.as_bytes()).collect();
     let again = again.unwrap_or_else(|fault| panic!("{fault} in {text}"));

@@ -180,3 +180,9 @@ fn variations_nest_to_any_depth() {
     let text = format!("1. e4 {} {} e5 *", "(1. d4 ".repeat(200_000), ")".repeat(200_000));
     assert_eq!(outcomes(&text), ["e2e4 e7e5"]);
 }
+
+#[test]
+fn a_whole_file_may_stand_on_one_line() {
+    let text = "[Event \"a\"][Site \"b\"] 1. e4 * ".repeat(20_000);
+    assert_eq!(outcomes(&text), ["e2e4"; 20_000]);
+}
