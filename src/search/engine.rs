@@ -131,7 +131,7 @@ impl Engine {
         game: &Game,
         limits: &Limits,
         control: &Control,
-        on_iteration: &mut dyn FnMut(&Report),
+        on_iteration: &mut (dyn FnMut(&Report) + Send),
     ) -> Report {
         if !limits.ponder {
             control.start_clock();

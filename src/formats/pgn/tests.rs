@@ -184,5 +184,5 @@ fn variations_nest_to_any_depth() {
 #[test]
 fn a_whole_file_may_stand_on_one_line() {
     let text = "[Event \"a\"][Site \"b\"] 1. e4 * ".repeat(20_000);
-    assert_eq!(outcomes(&text), ["e2e4"; 20_000]);
+    assert_eq!(outcomes(&text), vec!["e2e4"; 20_000]);
 }

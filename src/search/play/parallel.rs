@@ -16,8 +16,8 @@ use crate::work::Budget;
 pub fn search<'a>(
     task: &'a Task<'a>,
     memories: &'a mut [Memory],
-    pool: Option<&'a ThreadPool>,
-    on_iteration: &mut dyn FnMut(&Report),
+    pool: Option<&ThreadPool>,
+    on_iteration: &mut (dyn FnMut(&Report) + Send),
 ) -> Report {
     let nodes = task.limits.nodes.into_iter().chain(task.handicap.map(|it| it.nodes)).min();
     let budget = Budget::new(nodes, task.control.clone())
@@ -26,7 +26,12 @@ pub fn search<'a>(
     let budget = Arc::new(budget);
     match (pool, task.settings.parallel) {
         (Some(pool), Parallel::Shared) => share_table(task, memories, pool, &budget, on_iteration),
-        _ => deepen(task, Team::new(task, memories, pool, &budget), on_iteration),
+        // Led from inside the pool, no step waits for a thread to wake: on a busy machine the
+        // leader takes back the work that no other has begun.
+        (Some(pool), Parallel::Root) => {
+            pool.install(|| deepen(task, Team::new(task, memories, &budget), on_iteration))
+        }
+        (None, _) => deepen(task, Team::new(task, memories, &budget), on_iteration),
     }
 }
 
@@ -40,9 +45,9 @@ fn share_table<'a>(
     on_iteration: &mut dyn FnMut(&Report),
 ) -> Report {
     let (first, others) = memories.split_at_mut(1);
-    let mut helpers = others.chunks_mut(1).map(|memory| Team::new(task, memory, None, budget));
+    let mut helpers = others.chunks_mut(1).map(|memory| Team::new(task, memory, budget));
     let report = pool.in_place_scope(|scope| {
-        let report = deepen(task, Team::new(task, first, None, budget), &mut |report| {
+        let report = deepen(task, Team::new(task, first, budget), &mut |report| {
             on_iteration(report);
             // Any sooner, and they could take all of a small node budget from the first thread.
             if report.depth as i32 + 1 == PARALLEL_MIN_DEPTH {

@@ -7,7 +7,6 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use rayon::ThreadPool;
 use rayon::prelude::*;
 
 use super::alpha_beta::Situation;
@@ -76,26 +75,20 @@ impl Effort {
     }
 }
 
-/// Threads that work on one iteration together.
+/// Threads that work on one iteration together. A team of several runs in the caller's pool.
 pub struct Team<'a> {
     root: &'a Position,
     searchers: Vec<Searcher<'a>>,
-    pool: Option<&'a ThreadPool>,
     budget: Arc<Budget>,
     effort: Effort,
 }
 
 impl<'a> Team<'a> {
-    pub fn new(
-        task: &Task<'a>,
-        memories: &'a mut [Memory],
-        pool: Option<&'a ThreadPool>,
-        budget: &Arc<Budget>,
-    ) -> Self {
+    pub fn new(task: &Task<'a>, memories: &'a mut [Memory], budget: &Arc<Budget>) -> Self {
         let enlist = |memory| Searcher::new(task, memory, Meter::new(budget.clone()));
         let searchers = memories.iter_mut().map(enlist).collect();
         let (root, budget) = (task.game.position(), budget.clone());
-        Self { root, searchers, pool, budget, effort: Effort::default() }
+        Self { root, searchers, budget, effort: Effort::default() }
     }
 
     /// All that the budget has paid for, with any other team's work up to a moment ago.
@@ -226,10 +219,10 @@ impl<'a> Team<'a> {
         let (root, effort) = (self.root, &self.effort);
         let job = |searcher: &mut _| job(searcher, &Node { depth, ..Node::root(root) }, effort);
         self.searchers.iter_mut().for_each(|searcher| searcher.meter.join_round());
-        let Some(pool) = self.pool.filter(|_| depth >= PARALLEL_MIN_DEPTH) else {
+        if self.searchers.len() == 1 || depth < PARALLEL_MIN_DEPTH {
             return job(&mut self.searchers[0]).into_iter().collect();
-        };
+        }
         let run = |searcher: &mut Searcher<'a>| job(searcher).inspect(|_| self.budget.end_round());
-        pool.install(|| self.searchers.par_iter_mut().with_max_len(1).filter_map(run).collect())
+        self.searchers.par_iter_mut().with_max_len(1).filter_map(run).collect()
     }
 }
