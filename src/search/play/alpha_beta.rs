@@ -10,8 +10,7 @@ use super::window::Window;
 use crate::chess::{Checks, Move, Position};
 use crate::ordering::Node;
 use crate::search::Score;
-use crate::search::table::Bound;
-use crate::search::table::Entry;
+use crate::search::table::{Bound, Entry};
 use crate::work::Halt;
 
 /// What a node is asked. Off the principal variation the window is a null one.
