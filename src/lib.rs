@@ -36,9 +36,12 @@ mod verify;
 mod view;
 mod work;
 
-pub use chess::{Color, FenError, Move, MoveError, Position, Square};
+pub use chess::{Color, FenError, Move, MoveError, Piece, Position, Square};
 pub use cli::run;
 pub use eval::Evaluator;
 pub use field::{Field, Rays};
-pub use ordering::{C5Key, Ordering, Ranker, UnknownOrdering};
+pub use ordering::{
+    C5Key, MovePicker, Node, Ordering, Pick, Ranker, RegisterError, ScoredLists, UnknownOrdering,
+};
 pub use search::{Engine, Limits, OptionError, Report, Settings, SetupError};
+pub use work::{Halt, Meter};

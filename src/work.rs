@@ -138,41 +138,44 @@ pub struct Meter {
 }
 
 impl Meter {
-    pub fn new(budget: Arc<Budget>) -> Self {
+    pub(crate) fn new(budget: Arc<Budget>) -> Self {
         let (round, work) = (budget.round.load(Relaxed), Work::default());
         Self { budget, work, published: work, lease: 0, round }
     }
 
     /// A meter that counts and never halts.
-    pub fn unlimited() -> Self {
+    pub(crate) fn unlimited() -> Self {
         Self::new(Arc::new(Budget::new(None, Control::default())))
     }
 
-    pub fn work(&self) -> Work {
+    pub(crate) fn work(&self) -> Work {
         self.work
     }
 
     /// Brings this meter's part of [`Budget::spent`] up to date.
-    pub fn publish(&mut self) {
+    pub(crate) fn publish(&mut self) {
         let before = std::mem::replace(&mut self.published, self.work);
         self.budget.nodes.fetch_add(self.work.nodes - before.nodes, Relaxed);
         self.budget.probes.fetch_add(self.work.probes - before.probes, Relaxed);
     }
 
     /// Takes part in the budget's current round; see [`Budget::end_round`].
-    pub fn join_round(&mut self) {
+    pub(crate) fn join_round(&mut self) {
         self.round = self.budget.round.load(Relaxed);
     }
 
     /// Pays for entering a position.
     #[inline]
-    pub fn node(&mut self) -> Result<(), Halt> {
+    pub(crate) fn node(&mut self) -> Result<(), Halt> {
         self.spend()?;
         self.work.nodes += 1;
         Ok(())
     }
 
     /// Pays for examining a position to rank a move.
+    ///
+    /// # Errors
+    /// If the search is out of nodes or time, or has been stopped.
     #[inline]
     pub fn probe(&mut self) -> Result<(), Halt> {
         if self.budget.charge_probes {

@@ -4,7 +4,7 @@ use super::{Move, Piece, Position, pawn_value};
 
 impl Position {
     /// Whether `mv` wins at least `threshold` pawns once both sides have recaptured as they like.
-    pub(crate) fn exchange_reaches(&self, mv: Move, threshold: i32) -> bool {
+    pub(crate) fn see_ge(&self, mv: Move, threshold: i32) -> bool {
         if self.is_castling(mv) {
             return threshold <= 0;
         }
@@ -58,8 +58,8 @@ mod tests {
         ] {
             let position = position(fen);
             let mv = position.parse_move(text).unwrap();
-            assert!(position.exchange_reaches(mv, value), "{fen}");
-            assert!(!position.exchange_reaches(mv, value + 1), "{fen}");
+            assert!(position.see_ge(mv, value), "{fen}");
+            assert!(!position.see_ge(mv, value + 1), "{fen}");
         }
     }
 }

@@ -53,9 +53,9 @@ impl<'a> LazyField<'a> {
         }
     }
 
-    /// As [`Position::exchange_reaches`], but a field that is at hand spares most exchanges.
+    /// As [`Position::see_ge`], but a field that is at hand spares most exchanges.
     #[inline(always)]
-    pub fn exchange_reaches(&self, mv: Move, threshold: i32) -> bool {
+    pub fn see_ge(&self, mv: Move, threshold: i32) -> bool {
         let position = self.position;
         if let Some(field) = self.if_built() {
             let reach_of = |piece| field.reach_of(!position.turn(), piece);
@@ -69,7 +69,7 @@ impl<'a> LazyField<'a> {
                 return false;
             }
         }
-        position.exchange_reaches(mv, threshold)
+        position.see_ge(mv, threshold)
     }
 }
 
@@ -88,8 +88,8 @@ mod tests {
             assert_eq!(moves, position.legal_moves(), "{position}");
             for mv in moves {
                 for threshold in -9..=9 {
-                    let expected = position.exchange_reaches(mv, threshold);
-                    assert_eq!(field.exchange_reaches(mv, threshold), expected, "{mv} {position}");
+                    let expected = position.see_ge(mv, threshold);
+                    assert_eq!(field.see_ge(mv, threshold), expected, "{mv} {position}");
                 }
             }
         });

@@ -1,7 +1,7 @@
 //! Orderings with one part left out, which show what that part is worth.
 
-use super::Registration;
-use super::c5::{Group, LazyC5};
+use super::c5::{C5, Group};
+use super::picker::Registration;
 use super::tension::{Parts, Tension};
 
 /// What stands between the name of the whole ordering and that of the part.
@@ -18,12 +18,12 @@ macro_rules! ablations {
 }
 
 pub static ABLATIONS: &[Registration] = ablations! {
-    "c5-no-reply-material": LazyC5::without(Group::ReplyMaterial), "1-2: mate and material after the worst reply";
-    "c5-no-reply-field": LazyC5::without(Group::ReplyField), "3-5: pressure, control and mobility after it";
-    "c5-no-capture": LazyC5::without(Group::Capture), "6-7: mate and the piece taken";
-    "c5-no-target": LazyC5::without(Group::Target), "8-10: entry, release and surplus";
-    "c5-no-flips": LazyC5::without(Group::Flips), "11, 12, 14: squares flipped and resolved";
-    "c5-no-replies": LazyC5::without(Group::Replies), "13: replies eliminated";
+    "c5-no-reply-material": C5::without(Group::ReplyMaterial), "1-2: mate and material after the worst reply";
+    "c5-no-reply-field": C5::without(Group::ReplyField), "3-5: pressure, control and mobility after it";
+    "c5-no-capture": C5::without(Group::Capture), "6-7: mate and the piece taken";
+    "c5-no-target": C5::without(Group::Target), "8-10: entry, release and surplus";
+    "c5-no-flips": C5::without(Group::Flips), "11, 12, 14: squares flipped and resolved";
+    "c5-no-replies": C5::without(Group::Replies), "13: replies eliminated";
     "tension-no-policy": Tension::without(Parts::POLICY), "the whole policy";
     "tension-no-shortcut": Tension::without(Parts::SHORTCUT), "the check tried first near the horizon";
     "tension-no-field": Tension::without(Parts::FIELD), "the next five, which read the counts";

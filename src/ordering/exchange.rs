@@ -2,8 +2,9 @@
 //!
 //! The histories are added to that, and decide among the many moves that it finds equal.
 
-use super::scored::{ScoreOnce, describe_gain};
-use super::{Aim, History, Node, Picker};
+use super::picker::PerPly;
+use super::scored::describe_gain;
+use super::{Aim, History, MovePicker, Node, Pick, ScoredMoves};
 use crate::chess::{Checks, Move, Piece};
 use crate::field::exchange::{Capture, Effects, Exchange, ExchangeGraph, Stake};
 use crate::work::{Halt, Meter};
@@ -28,42 +29,54 @@ const THREAT: i32 = 1_500;
 
 #[derive(Default)]
 pub struct ByExchange {
-    started: bool,
-    rest: ScoreOnce,
+    history: History,
+    nodes: PerPly<(Stage, ScoredMoves)>,
 }
 
-impl Picker for ByExchange {
-    fn reset(&mut self) {
-        self.started = false;
-        self.rest.reset();
+#[derive(Clone, Copy, Default)]
+enum Stage {
+    #[default]
+    HashMove,
+    Score,
+    Scored,
+}
+
+impl MovePicker for ByExchange {
+    fn start(&mut self, node: &Node) {
+        self.history.start(node);
+        self.nodes[node].0 = Stage::HashMove;
     }
 
-    fn next(
-        &mut self,
-        node: &Node,
-        history: &History,
-        _: &mut Meter,
-    ) -> Result<Option<Move>, Halt> {
-        if !std::mem::replace(&mut self.started, true)
-            && let Some(mv) = node.playable_hash_move()
-        {
-            return Ok(Some(mv));
-        }
-        Ok(self.rest.next(|moves| {
-            let graph = ExchangeGraph::new(node.position, node.field.get());
-            let checks = Checks::new(node.position);
-            node.for_each_move(|piece, mv| {
-                if Some(mv) != node.hash_move {
-                    let read = score(node, mv, &graph.effects(mv), checks.gives_check(piece, mv));
-                    moves.push(piece, mv, read + learned(node, history, piece, mv));
+    fn next(&mut self, node: &Node, _: &mut Meter) -> Result<Option<Pick>, Halt> {
+        let (history, (stage, moves)) = (&self.history, &mut self.nodes[node]);
+        loop {
+            match *stage {
+                Stage::HashMove => {
+                    *stage = Stage::Score;
+                    if let Some(mv) = node.hash_move() {
+                        return Ok(Some(history.pick(node, mv)));
+                    }
                 }
-            });
-        }))
+                Stage::Score => {
+                    *stage = Stage::Scored;
+                    score_all(node, history, moves);
+                }
+                Stage::Scored => return Ok(moves.take_best().map(|mv| history.pick(node, mv))),
+            }
+        }
+    }
+
+    fn on_cutoff(&mut self, node: &Node, best: Move, failed: &[Move]) {
+        self.history.record_cutoff(node, best, failed);
+    }
+
+    fn clear(&mut self) {
+        self.history.clear();
     }
 
     fn reason(&self, node: &Node, mv: Move) -> String {
         let position = node.position;
-        let effects = ExchangeGraph::new(position, node.field.get()).effects(mv);
+        let effects = ExchangeGraph::new(position, node.field()).effects(mv);
         let mut remarks = vec![describe_gain(position, mv)];
         let exchange = Exchange::after(position, mv).captures();
         let replies: Vec<String> =
@@ -78,6 +91,18 @@ impl Picker for ByExchange {
         remarks.extend(stakes(&effects).into_iter().filter_map(remark));
         remarks.join(", ")
     }
+}
+
+fn score_all(node: &Node, history: &History, moves: &mut ScoredMoves) {
+    let graph = ExchangeGraph::new(node.position, node.field());
+    let checks = Checks::new(node.position);
+    moves.clear();
+    node.for_each_move(|piece, mv| {
+        if Some(mv) != node.tt_move {
+            let read = score(node, mv, &graph.effects(mv), checks.gives_check(piece, mv));
+            moves.push(piece, mv, read + learned(node, history, piece, mv));
+        }
+    });
 }
 
 #[inline]

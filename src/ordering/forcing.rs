@@ -1,7 +1,7 @@
 //! `forcing`: checks, then captures by victim, then the rest.
 
-use super::scored::{ScoreOnce, describe_gain};
-use super::{History, Node, Picker, capture_score};
+use super::scored::describe_gain;
+use super::{MovePicker, Node, Pick, ScoredLists, mvv_lva};
 use crate::chess::{Checks, Move};
 use crate::work::{Halt, Meter};
 
@@ -9,25 +9,22 @@ use crate::work::{Halt, Meter};
 const CHECK: i32 = 1_000;
 
 #[derive(Default)]
-pub struct Forcing(ScoreOnce);
+pub struct Forcing(ScoredLists);
 
-impl Picker for Forcing {
+impl MovePicker for Forcing {
+    fn start(&mut self, node: &Node) {
+        let checks = Checks::new(node.position);
+        self.0.fill(node, |piece, mv| {
+            CHECK * checks.gives_check(piece, mv) as i32 + mvv_lva(node.position, piece, mv)
+        });
+    }
+
+    fn next(&mut self, node: &Node, _: &mut Meter) -> Result<Option<Pick>, Halt> {
+        Ok(self.0.take_best(node).map(Pick::new))
+    }
+
     fn reason(&self, node: &Node, mv: Move) -> String {
         let check = if node.position.after(mv).in_check() { "check, " } else { "" };
         format!("{check}{}", describe_gain(node.position, mv))
-    }
-
-    fn reset(&mut self) {
-        self.0.reset();
-    }
-
-    fn next(&mut self, node: &Node, _: &History, _: &mut Meter) -> Result<Option<Move>, Halt> {
-        Ok(self.0.next(|moves| {
-            let checks = Checks::new(node.position);
-            node.for_each_move(|piece, mv| {
-                let check = if checks.gives_check(piece, mv) { CHECK } else { 0 };
-                moves.push(piece, mv, check + capture_score(node.position, piece, mv));
-            });
-        }))
     }
 }

@@ -1,6 +1,7 @@
 //! What a search has learned about moves from its cutoffs.
 
-use super::{MAX_PLY, Node};
+use super::node::{Aim, MAX_PLY, Node, Step};
+use super::picker::Pick;
 use crate::chess::{Color, Move, Piece, Position, Square};
 
 /// Each table's scores stay within this of zero.
@@ -8,34 +9,6 @@ const SCORE_LIMIT: i32 = 16_384;
 const BONUS_PER_PLY: i32 = 300;
 const BONUS_OFFSET: i32 = -200;
 const BONUS_LIMIT: i32 = 2_400;
-
-/// A move reduced to who went where, which is what later moves are learned against.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Step(u16);
-
-impl Step {
-    const COUNT: usize = Color::NUM * Piece::NUM * Square::NUM;
-
-    #[inline]
-    pub fn new(position: &Position, mv: Move) -> Self {
-        Self::of(position.turn(), position.mover(mv), mv.to)
-    }
-
-    #[inline]
-    fn of(color: Color, piece: Piece, to: Square) -> Self {
-        Self(((color as usize * Piece::NUM + piece as usize) * Square::NUM + to as usize) as u16)
-    }
-
-    #[inline]
-    pub fn target(self) -> Square {
-        Square::index(self.index() % Square::NUM)
-    }
-
-    #[inline]
-    fn index(self) -> usize {
-        self.0 as usize
-    }
-}
 
 /// Killer moves, counter moves and history scores.
 pub struct History {
@@ -70,10 +43,11 @@ impl History {
         self.captures.fill([0; _]);
     }
 
-    /// Drops the killers at `ply`, which come from a distant part of the tree.
+    /// Drops the killers two plies below a new node, which come from a distant part of the tree.
     #[inline]
-    pub fn forget_killers(&mut self, ply: usize) {
-        if let Some(killers) = self.killers.get_mut(ply) {
+    pub fn start(&mut self, node: &Node) {
+        let is_root_in_play = node.ply == 0 && node.aim == Aim::Value;
+        if !is_root_in_play && let Some(killers) = self.killers.get_mut(node.ply + 2) {
             *killers = [None; _];
         }
     }
@@ -110,6 +84,12 @@ impl History {
         } else {
             self.capture_score(node.position, piece, mv)
         }
+    }
+
+    /// The move, with its score as its prior.
+    #[inline]
+    pub fn pick(&self, node: &Node, mv: Move) -> Pick {
+        Pick::new(mv).with_prior(self.score(node, node.position.mover(mv), mv))
     }
 
     /// Learns that `best` caused a cutoff after the moves in `failed` did not.

@@ -1,8 +1,7 @@
 //! What a search tells an ordering about the position in hand.
 
-use super::Step;
-use crate::chess::{Checks, Move, Piece, Position};
-use crate::field::LazyField;
+use crate::chess::{Checks, Color, Move, Piece, Position, Square};
+use crate::field::{Field, LazyField};
 
 /// No search goes this many plies from its root.
 pub const MAX_PLY: usize = 128;
@@ -30,27 +29,57 @@ pub enum Aim {
     Survive,
 }
 
+/// A move reduced to who went where, which is what later moves are learned against.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step(u16);
+
+impl Step {
+    pub const COUNT: usize = Color::NUM * Piece::NUM * Square::NUM;
+
+    #[inline]
+    pub fn new(position: &Position, mv: Move) -> Self {
+        Self::of(position.turn(), position.mover(mv), mv.to)
+    }
+
+    #[inline]
+    pub fn of(color: Color, piece: Piece, to: Square) -> Self {
+        Self(((color as usize * Piece::NUM + piece as usize) * Square::NUM + to as usize) as u16)
+    }
+
+    #[inline]
+    pub fn piece(self) -> Piece {
+        Piece::index(self.index() / Square::NUM % Piece::NUM)
+    }
+
+    #[inline]
+    pub fn target(self) -> Square {
+        Square::index(self.index() % Square::NUM)
+    }
+
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 /// A position whose moves are to be ranked, and its place in the tree.
 pub struct Node<'a> {
-    pub position: &'a Position,
-    pub field: LazyField<'a>,
-    pub aim: Aim,
-    /// Plies from the root, below [`MAX_PLY`].
-    pub ply: usize,
-    /// Plies left to the horizon.
-    pub depth: i32,
-    /// Whether the node is on the principal variation.
-    pub is_pv: bool,
-    /// The table's move for this position. It may be illegal here.
-    pub hash_move: Option<Move>,
+    pub(crate) position: &'a Position,
+    pub(crate) field: LazyField<'a>,
+    pub(crate) aim: Aim,
+    pub(crate) ply: usize,
+    pub(crate) depth: i32,
+    pub(crate) is_pv: bool,
+    /// It may be illegal here.
+    pub(crate) tt_move: Option<Move>,
     /// The last move and the one before it.
-    pub recent: [Option<Step>; 2],
+    pub(crate) recent: [Option<Step>; 2],
 }
 
 impl<'a> Node<'a> {
     /// A root about which nothing is known. Other nodes override its fields.
     #[inline]
-    pub fn root(position: &'a Position) -> Self {
+    pub(crate) fn root(position: &'a Position) -> Self {
         Self {
             position,
             field: LazyField::new(position),
@@ -58,14 +87,14 @@ impl<'a> Node<'a> {
             ply: 0,
             depth: 1,
             is_pv: true,
-            hash_move: None,
+            tt_move: None,
             recent: [None; 2],
         }
     }
 
     /// The plies that will be left here in the search's last pass, as far as that is known.
     #[inline]
-    pub fn final_depth(&self) -> i32 {
+    pub(crate) fn final_depth(&self) -> i32 {
         if let Aim::Material { passes_left, .. } = self.aim {
             self.depth + passes_left
         } else {
@@ -73,7 +102,55 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Visits the moves to be ranked, in the generator's order.
+    /// The position.
+    #[inline]
+    pub fn position(&self) -> &Position {
+        self.position
+    }
+
+    /// The geometric field, which is built at most once for the node and shared with the evaluation.
+    #[inline]
+    pub fn field(&self) -> &Field {
+        self.field.get()
+    }
+
+    /// Plies from the root, below 128.
+    #[inline]
+    pub fn ply(&self) -> usize {
+        self.ply
+    }
+
+    /// Plies left to the horizon.
+    #[inline]
+    pub fn depth(&self) -> i32 {
+        self.depth
+    }
+
+    /// Whether the node is on the principal variation.
+    #[inline]
+    pub fn is_pv(&self) -> bool {
+        self.is_pv
+    }
+
+    /// The piece that made the last move and its target, unless this is the root or follows a null move.
+    pub fn last_move(&self) -> Option<(Piece, Square)> {
+        self.recent[0].map(|step| (step.piece(), step.target()))
+    }
+
+    /// What one of the node's moves wins at once by capture and promotion, in pawns.
+    #[inline]
+    pub fn gain(&self, mv: Move) -> i32 {
+        self.position.gain(mv)
+    }
+
+    /// Whether one of the node's moves wins at least `pawns` by static exchange evaluation (SEE).
+    #[inline]
+    pub fn see_ge(&self, mv: Move, pawns: i32) -> bool {
+        self.field.see_ge(mv, pawns)
+    }
+
+    /// Visits the moves to be ranked, each with its piece, in the generator's order. They are the
+    /// legal moves, or on the last move of a mate proof the checks.
     #[inline]
     pub fn for_each_move(&self, mut visit: impl FnMut(Piece, Move)) {
         if self.aim == Aim::MateNow {
@@ -85,12 +162,15 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// The hash move, if it is one of the moves to be ranked.
+    /// The transposition table's move, if it is one of the moves to be ranked.
     #[inline]
-    pub fn playable_hash_move(&self) -> Option<Move> {
-        self.hash_move.filter(|&mv| {
-            self.position.is_legal(mv)
-                && (self.aim != Aim::MateNow || self.position.after(mv).in_check())
-        })
+    pub fn hash_move(&self) -> Option<Move> {
+        self.tt_move.filter(|&mv| self.has_move(mv))
+    }
+
+    #[inline]
+    pub(crate) fn has_move(&self, mv: Move) -> bool {
+        self.position.is_legal(mv)
+            && (self.aim != Aim::MateNow || self.position.after(mv).in_check())
     }
 }

@@ -1,27 +1,23 @@
 //! `random`: a shuffle seeded by the position, as a control.
 
-use super::scored::ScoreOnce;
-use super::{History, Node, Picker, ScoredMoves};
+use super::{MovePicker, Node, Pick, ScoredLists};
 use crate::chess::Move;
 use crate::work::{Halt, Meter};
 
 #[derive(Default)]
-pub struct Random(ScoreOnce);
+pub struct Random(ScoredLists);
 
-impl Picker for Random {
+impl MovePicker for Random {
+    fn start(&mut self, node: &Node) {
+        let mut random = fastrand::Rng::with_seed(node.position.key());
+        self.0.fill(node, |_, _| random.i32(0..ScoredLists::SCORE_LIMIT));
+    }
+
+    fn next(&mut self, node: &Node, _: &mut Meter) -> Result<Option<Pick>, Halt> {
+        Ok(self.0.take_best(node).map(Pick::new))
+    }
+
     fn reason(&self, _: &Node, _: Move) -> String {
         "as drawn".into()
-    }
-
-    fn reset(&mut self) {
-        self.0.reset();
-    }
-
-    fn next(&mut self, node: &Node, _: &History, _: &mut Meter) -> Result<Option<Move>, Halt> {
-        Ok(self.0.next(|moves| {
-            let mut random = fastrand::Rng::with_seed(node.position.key());
-            let mut draw = || random.i32(0..ScoredMoves::SCORE_LIMIT);
-            node.for_each_move(|piece, mv| moves.push(piece, mv, draw()));
-        }))
     }
 }

@@ -1,6 +1,6 @@
 //! An ordering's view of one position, outside any search.
 
-use super::{C5Key, History, Node, Ordering, Picker};
+use super::{C5Key, MovePicker, Node, Ordering};
 use crate::chess::{Move, Position};
 use crate::work::Meter;
 
@@ -15,15 +15,14 @@ use crate::work::Meter;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Ranker {
-    picker: Box<dyn Picker>,
-    history: History,
+    picker: Box<dyn MovePicker>,
     meter: Meter,
 }
 
 impl Ranker {
     /// A ranker that can be used for any number of positions.
     pub fn new(ordering: Ordering) -> Self {
-        Self { picker: ordering.picker(), history: History::default(), meter: Meter::unlimited() }
+        Self { picker: ordering.picker(), meter: Meter::unlimited() }
     }
 
     /// The legal moves, best first. Each is worked out only when it is asked for.
@@ -32,8 +31,8 @@ impl Ranker {
     }
 
     pub(crate) fn rank_node<'a>(&'a mut self, node: Node<'a>) -> impl Iterator<Item = Move> + 'a {
-        self.picker.reset();
-        std::iter::from_fn(move || self.picker.next(&node, &self.history, &mut self.meter).ok()?)
+        self.picker.start(&node);
+        std::iter::from_fn(move || Some(self.picker.next(&node, &mut self.meter).ok()??.mv))
     }
 }
 

@@ -4,6 +4,8 @@ use arrayvec::ArrayVec;
 use bytemuck::must_cast_slice_mut;
 use wide::i32x8;
 
+use super::node::Node;
+use super::picker::PerPly;
 use crate::chess::{MAX_MOVES, Move, Piece, Position, piece_name};
 
 const INDEX_BITS: u32 = MAX_MOVES.ilog2() + 1;
@@ -86,36 +88,38 @@ fn lanes(vectors: &mut [i32x8]) -> &mut [i32] {
     must_cast_slice_mut(vectors)
 }
 
-/// A picker for an ordering that scores all of a node's moves at once.
+/// The moves of the node in hand at each ply, for an ordering that scores them all at once.
 #[derive(Default)]
-pub struct ScoreOnce {
-    moves: ScoredMoves,
-    scored: bool,
-}
+pub struct ScoredLists(PerPly<ScoredMoves>);
 
-impl ScoreOnce {
-    pub fn reset(&mut self) {
-        self.scored = false;
-    }
+impl ScoredLists {
+    /// Scores further from zero than this count as this.
+    pub const SCORE_LIMIT: i32 = ScoredMoves::SCORE_LIMIT;
 
-    /// The best move left. The first call after a reset fills the list with `score_all`.
+    /// Lists the node's moves. `score` is given each with its piece.
     #[inline]
-    pub fn next(&mut self, score_all: impl FnOnce(&mut ScoredMoves)) -> Option<Move> {
-        if !std::mem::replace(&mut self.scored, true) {
-            self.moves.clear();
-            score_all(&mut self.moves);
-        }
-        self.moves.take_best()
+    pub fn fill(&mut self, node: &Node, mut score: impl FnMut(Piece, Move) -> i32) {
+        let moves = &mut self.0[node];
+        moves.clear();
+        node.for_each_move(|piece, mv| {
+            moves.push(piece, mv, score(piece, mv).clamp(-Self::SCORE_LIMIT, Self::SCORE_LIMIT));
+        });
+    }
+
+    /// Takes out the node's move with the greatest score. Ties keep the generator's order.
+    #[inline]
+    pub fn take_best(&mut self, node: &Node) -> Option<Move> {
+        self.0[node].take_best()
     }
 }
 
-/// The greatest gain first, and the least valuable taker among equals. Quiet moves score zero.
+/// MVV-LVA: the greatest gain first, and the least valuable taker among equals. Quiet moves score zero.
 #[inline(always)]
-pub fn capture_score(position: &Position, piece: Piece, mv: Move) -> i32 {
+pub fn mvv_lva(position: &Position, piece: Piece, mv: Move) -> i32 {
     (position.gain(mv) * Piece::NUM as i32 - piece as i32).max(0)
 }
 
-/// What [`capture_score`] sees in a move, in words.
+/// What [`mvv_lva`] sees in a move, in words.
 pub fn describe_gain(position: &Position, mv: Move) -> String {
     match (position.captured(mv).map(piece_name), mv.promotion.map(piece_name)) {
         (Some(victim), Some(piece)) => format!("takes a {victim} and promotes to a {piece}"),

@@ -6,15 +6,16 @@
 use arrayvec::ArrayVec;
 use cozy_chess::PieceMoves;
 
+use super::picker::PerPly;
 use super::scored::describe_gain;
-use super::{Aim, History, Node, Picker, ScoredMoves, capture_score};
+use super::{Aim, History, MovePicker, Node, Pick, ScoredMoves, mvv_lva};
 use crate::chess::{Checks, Move, MoveList, Piece, Position};
 use crate::work::{Halt, Meter};
 
 /// One group for each of sixteen pieces, and two for en passant.
 const MAX_GROUPS: usize = 18;
 
-/// What one step of [`capture_score`] is worth against the capture history.
+/// What one step of [`mvv_lva`] is worth against the capture history.
 const CAPTURE_STEP: i32 = 700;
 
 // The classes of an attacker's moves lie further apart than the history scores reach.
@@ -26,7 +27,39 @@ const ATTACK_CAPTURE_STEP: i32 = 500;
 /// For a quiet check that loses nothing.
 pub const SAFE_CHECK: i32 = 9_000;
 
-pub type Standard = Staged<SafeChecks>;
+#[derive(Default)]
+pub struct Standard {
+    history: History,
+    nodes: PerPly<Staged<SafeChecks>>,
+}
+
+impl MovePicker for Standard {
+    fn start(&mut self, node: &Node) {
+        self.history.start(node);
+        self.nodes[node].reset();
+    }
+
+    fn next(&mut self, node: &Node, meter: &mut Meter) -> Result<Option<Pick>, Halt> {
+        let mv = self.nodes[node].next(node, &self.history, meter)?;
+        Ok(mv.map(|mv| self.history.pick(node, mv)))
+    }
+
+    fn skip_quiets(&mut self, node: &Node) {
+        self.nodes[node].skip_quiets();
+    }
+
+    fn on_cutoff(&mut self, node: &Node, best: Move, failed: &[Move]) {
+        self.history.record_cutoff(node, best, failed);
+    }
+
+    fn clear(&mut self) {
+        self.history.clear();
+    }
+
+    fn reason(&self, node: &Node, mv: Move) -> String {
+        self.nodes[node].reason(node, mv)
+    }
+}
 
 /// Knowledge that an ordering adds to the history scores.
 pub trait Refinement: Send {
@@ -82,8 +115,8 @@ pub struct Staged<R> {
     refinement: R,
 }
 
-impl<R: Refinement> Picker for Staged<R> {
-    fn reason(&self, node: &Node, mv: Move) -> String {
+impl<R: Refinement> Staged<R> {
+    pub fn reason(&self, node: &Node, mv: Move) -> String {
         let gain = describe_gain(node.position, mv);
         if node.position.is_quiet(mv) {
             [vec![gain], self.refinement.remarks(node, mv)].concat().join(", ")
@@ -94,13 +127,13 @@ impl<R: Refinement> Picker for Staged<R> {
         }
     }
 
-    fn skip_quiets(&mut self) {
+    pub fn skip_quiets(&mut self) {
         if matches!(self.stage, Stage::Refutation(_) | Stage::Scored) {
             self.stage = Stage::LosingCapture(0);
         }
     }
 
-    fn reset(&mut self) {
+    pub fn reset(&mut self) {
         self.stage = Stage::HashMove;
         self.groups.clear();
         self.scored.clear();
@@ -108,7 +141,7 @@ impl<R: Refinement> Picker for Staged<R> {
         self.losing.clear();
     }
 
-    fn next(
+    pub fn next(
         &mut self,
         node: &Node,
         history: &History,
@@ -116,7 +149,7 @@ impl<R: Refinement> Picker for Staged<R> {
     ) -> Result<Option<Move>, Halt> {
         loop {
             let (mv, next_stage) = match self.stage {
-                Stage::HashMove => (self.give_early(node.playable_hash_move()), Stage::Generate),
+                Stage::HashMove => (self.give_early(node.hash_move()), Stage::Generate),
                 Stage::Generate if matches!(node.aim, Aim::Mate | Aim::MateNow) => {
                     self.score_attacks(node, history);
                     (None, Stage::Scored)
@@ -198,7 +231,7 @@ impl<R> Staged<R> {
             |group| {
                 let noisy = group.to & position.noisy_targets(group.piece);
                 for mv in (PieceMoves { to: noisy, ..group }) {
-                    let score = CAPTURE_STEP * capture_score(position, group.piece, mv)
+                    let score = CAPTURE_STEP * mvv_lva(position, group.piece, mv)
                         + history.capture_score(position, group.piece, mv);
                     self.scored.push(group.piece, mv, score);
                 }
@@ -228,7 +261,7 @@ impl<R> Staged<R> {
             } else {
                 // A checking capture comes early whatever it costs, as mate pays for all.
                 let sign = if gives_check || is_winning(node, mv) { 1 } else { -1 };
-                sign * ATTACK_CAPTURE + ATTACK_CAPTURE_STEP * capture_score(position, piece, mv)
+                sign * ATTACK_CAPTURE + ATTACK_CAPTURE_STEP * mvv_lva(position, piece, mv)
             };
             self.scored.push(piece, mv, score + if gives_check { ATTACK_CHECK } else { 0 });
         });
@@ -242,5 +275,5 @@ fn is_legal_quiet(position: &Position, mv: Move) -> bool {
 /// Whether a move loses nothing by static exchange, and is no underpromotion.
 #[inline]
 pub fn is_winning(node: &Node, mv: Move) -> bool {
-    mv.promotion.is_none_or(|piece| piece == Piece::Queen) && node.field.exchange_reaches(mv, 0)
+    mv.promotion.is_none_or(|piece| piece == Piece::Queen) && node.field.see_ge(mv, 0)
 }

@@ -1,9 +1,7 @@
 use super::*;
-use crate::chess::Position;
+use crate::chess::{Move, Position};
 use crate::testing::{FIXTURE, MANY_MOVES, for_random_positions, mirrored, position};
-
-const EXAMPLE: Registration =
-    register::<hottest::Hottest>("hottest", "captures, then the hottest squares");
+use crate::work::{Halt, Meter};
 
 fn sorted(position: &Position, moves: impl IntoIterator<Item = Move>) -> Vec<String> {
     let mut texts: Vec<_> = moves.into_iter().map(|mv| position.uci(mv)).collect();
@@ -11,16 +9,15 @@ fn sorted(position: &Position, moves: impl IntoIterator<Item = Move>) -> Vec<Str
     texts
 }
 
-fn drain(picker: &mut dyn Picker, node: &Node, history: &History) -> (Vec<Move>, u64) {
+fn drain(picker: &mut dyn MovePicker, node: &Node) -> (Vec<Move>, u64) {
     let mut meter = Meter::unlimited();
-    picker.reset();
-    let moves = std::iter::from_fn(|| picker.next(node, history, &mut meter).unwrap()).collect();
-    (moves, meter.work().probes)
+    picker.start(node);
+    let picks = std::iter::from_fn(|| picker.next(node, &mut meter).unwrap());
+    (picks.map(|pick| pick.mv).collect(), meter.work().probes)
 }
 
 fn order(name: &str, node: &Node) -> Vec<String> {
-    let mut picker = name.parse::<Ordering>().unwrap().picker();
-    let (moves, _) = drain(&mut *picker, node, &History::default());
+    let (moves, _) = drain(&mut *name.parse::<Ordering>().unwrap().picker(), node);
     moves.into_iter().map(|mv| node.position.san(mv)).collect()
 }
 
@@ -63,6 +60,8 @@ fn mirroring_the_colours_keeps_every_key() {
 
 #[test]
 fn every_ordering_is_a_permutation_of_the_legal_moves() {
+    let (all, orderings) = (Ordering::all().chain(Ordering::ablations()), Ordering::all().count());
+    let pickers = std::cell::RefCell::new(all.map(|it| (it, it.picker())).collect::<Vec<_>>());
     let check = |position: &Position| {
         let legal = position.legal_moves();
         // Hints that are legal, that belong to the other side, and that repeat each other.
@@ -70,26 +69,25 @@ fn every_ordering_is_a_permutation_of_the_legal_moves() {
         hints.extend(position.after_pass().iter().flat_map(Position::legal_moves).take(8));
         let mut random = fastrand::Rng::with_seed(position.key());
         let recent = [legal.first().map(|&mv| Step::new(position, mv)); 2];
-        let mut history = History::default();
-        for _ in 0..3 {
-            if let Some(&best) = random.choice(&hints) {
-                history.record_cutoff(&Node { recent, ..Node::root(position) }, best, &[]);
+        let mut pickers = pickers.borrow_mut();
+        let ablation = random.usize(orderings..pickers.len());
+        for place in (0..orderings).chain([ablation]) {
+            let (name, picker) = &mut pickers[place];
+            // The killers and histories last from one position to the next, where they may be illegal.
+            if let Some(&best) = random.choice(&legal) {
+                let node = Node { recent, ply: random.usize(..3), ..Node::root(position) };
+                picker.start(&node);
+                picker.on_cutoff(&node, best, &[]);
             }
-        }
-        let ablation = ABLATIONS.get(random.usize(..ABLATIONS.len()));
-        for Registration { name, new_picker, .. } in
-            ORDERINGS.iter().chain([&EXAMPLE]).chain(ablation)
-        {
-            let mut picker = new_picker();
             let (needed, passes_left) = (random.i32(-5..5), random.i32(0..3));
             let material = Aim::Material { needed, enough: needed + random.i32(0..3), passes_left };
             for aim in [Aim::Value, material, Aim::Mate, Aim::MateNow, Aim::Survive] {
-                let hash_move = random.choice(&hints).copied();
+                let tt_move = random.choice(&hints).copied();
                 let (ply, depth) = (random.usize(..3), random.i32(1..8));
-                let node = Node { aim, ply, depth, hash_move, recent, ..Node::root(position) };
+                let node = Node { aim, ply, depth, tt_move, recent, ..Node::root(position) };
                 let wanted = |&mv: &Move| aim != Aim::MateNow || position.after(mv).in_check();
                 let expected = sorted(position, legal.iter().copied().filter(wanted));
-                let (moves, _) = drain(&mut *picker, &node, &history);
+                let (moves, _) = drain(&mut **picker, &node);
                 assert_eq!(sorted(position, moves), expected, "{name} {aim:?}");
             }
         }
@@ -111,7 +109,7 @@ fn the_fixture_has_its_published_keys() {
 #[test]
 fn only_the_orderings_that_say_so_put_the_hash_move_first() {
     let fixture = position(FIXTURE);
-    let node = Node { hash_move: fixture.parse_move("Kf1").ok(), ..Node::root(&fixture) };
+    let node = Node { tt_move: fixture.parse_move("Kf1").ok(), ..Node::root(&fixture) };
     let leads = |ordering: &Ordering| order(ordering.name(), &node)[0] == "Kf1";
     let users: Vec<_> = Ordering::all().filter(leads).map(Ordering::name).collect();
     assert_eq!(users, ["standard", "c5-hash", "exchange", "tension"]);
@@ -150,17 +148,43 @@ fn exchange_explains_a_deflection() {
 #[test]
 fn the_guide_shows_the_example_that_is_compiled() {
     let guide = include_str!("../../docs/orderings.md");
-    assert!(guide.contains(include_str!("hottest.rs")));
-    let (name, summary) = (EXAMPLE.name, EXAMPLE.summary);
-    assert!(guide.contains(&format!("register::<hottest::Hottest>({name:?}, {summary:?}),")));
+    let (_, code) = include_str!("../../examples/own_ordering.rs").split_once("\n\n").unwrap();
+    assert!(guide.contains(code));
+}
+
+#[test]
+fn a_careless_ordering_still_gives_each_move_once() {
+    /// Gives the same few moves for ever, whatever the position.
+    struct Careless(usize);
+    impl MovePicker for Careless {
+        fn start(&mut self, _: &Node) {}
+
+        fn next(&mut self, _: &Node, _: &mut Meter) -> Result<Option<Pick>, Halt> {
+            self.0 += 1;
+            Ok(["e2e5", "g1f3", "a3a4"][self.0 % 3].parse().ok().map(Pick::new))
+        }
+    }
+    let start = Position::default();
+    let mut checked = checked::Checked::new("careless", Box::new(Careless(0)));
+    let (moves, _) = drain(&mut checked, &Node::root(&start));
+    assert_eq!(start.san(moves[0]), "Nf3");
+    assert_eq!(sorted(&start, moves), sorted(&start, start.legal_moves()));
+}
+
+#[test]
+fn a_name_that_is_taken_or_malformed_is_not_registered() {
+    for (name, cause) in
+        [("standard", "taken"), ("all", "taken"), ("My own", "lower-case"), ("", "lower-case")]
+    {
+        let refusal = Ordering::register(name, "", || Ordering::C5.picker()).unwrap_err();
+        assert!(refusal.to_string().contains(cause), "{refusal}");
+    }
 }
 
 #[test]
 fn only_orderings_that_look_ahead_pay_for_probes() {
     let fixture = position(FIXTURE);
-    let probes = |ordering: &Ordering| {
-        drain(&mut *ordering.picker(), &Node::root(&fixture), &History::default()).1 > 0
-    };
+    let probes = |ordering: &Ordering| drain(&mut *ordering.picker(), &Node::root(&fixture)).1 > 0;
     let payers: Vec<_> = Ordering::all().filter(probes).map(Ordering::name).collect();
     assert_eq!(payers, ["c5", "c5-hash", "tension"]);
 }
@@ -172,22 +196,20 @@ fn every_ablation_has_a_whole_and_changes_what_it_does() {
     for_random_positions(60, |position| found.borrow_mut().push(position.clone()));
     let material = Aim::Material { needed: -999, enough: -1, passes_left: 0 };
     let places = [(Aim::Value, 0, 6), (Aim::Mate, 0, 5), (material, 2, 4), (material, 2, 1)];
-    let history = |position: &Position| {
-        let mut history = History::default();
-        if let Some(&last) = position.legal_moves().last() {
-            history.record_cutoff(&Node { depth: 9, ..Node::root(position) }, last, &[]);
-        }
-        history
-    };
     for ablation in Ordering::ablations() {
         assert_eq!(ablation.name().parse(), Ok(ablation));
         let mut pickers = [ablation, ablation.whole().unwrap()].map(Ordering::picker);
         let differs = |position: &Position| {
             places.into_iter().any(|(aim, ply, depth)| {
-                let (node, history) =
-                    (Node { aim, ply, depth, ..Node::root(position) }, history(position));
-                let [less, whole] =
-                    pickers.each_mut().map(|it| drain(&mut **it, &node, &history).0);
+                let node = Node { aim, ply, depth, ..Node::root(position) };
+                let [less, whole] = pickers.each_mut().map(|picker| {
+                    if let Some(&last) = position.legal_moves().last() {
+                        let deep = Node { depth: 9, ..Node::root(position) };
+                        picker.start(&deep);
+                        picker.on_cutoff(&deep, last, &[]);
+                    }
+                    drain(&mut **picker, &node).0
+                });
                 less != whole
             })
         };

@@ -68,9 +68,9 @@ impl Engine {
     #[cfg(feature = "train")]
     pub(crate) fn with_pickers(
         mut self,
-        new_picker: impl Fn() -> Box<dyn crate::ordering::Picker>,
+        new_picker: impl Fn() -> Box<dyn crate::ordering::MovePicker>,
     ) -> Self {
-        self.memories.fill_with(|| Memory::new(&self.settings.net, &new_picker));
+        self.memories.fill_with(|| Memory::new(&self.settings.net, new_picker()));
         self
     }
 
@@ -93,7 +93,7 @@ impl Engine {
         let has_new_net = settings.net != self.settings.net;
         if rethreaded || has_new_net || ordering != self.settings.ordering {
             self.memories.clear();
-            self.memories.resize_with(threads, || Memory::new(&settings.net, || ordering.picker()));
+            self.memories.resize_with(threads, || Memory::new(&settings.net, ordering.picker()));
         }
         let has_new_tables = settings.syzygy_path != self.settings.syzygy_path;
         if has_new_tables {

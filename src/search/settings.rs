@@ -107,9 +107,9 @@ pub static OPTIONS: [(&str, OptionKind); 15] = [
     (
         "Ordering",
         OptionKind::Combo {
-            names: Ordering::names,
-            get: |s| Ordering::all().take_while(|&other| other != s.ordering).count(),
-            set: |s, place| s.ordering = Ordering::all().nth(place).unwrap_or_default(),
+            names: || orderings().map(Ordering::name).collect(),
+            get: |s| orderings().take_while(|&other| other != s.ordering).count(),
+            set: |s, place| s.ordering = orderings().nth(place).unwrap_or_default(),
         },
     ),
     ("Count Probes", OptionKind::Check(|s| &mut s.count_probes)),
@@ -134,6 +134,11 @@ pub static OPTIONS: [(&str, OptionKind); 15] = [
     ("UCI_LimitStrength", OptionKind::Check(|s| &mut s.limit_strength)),
     ("UCI_Elo", OptionKind::Spin { range: ELO_RANGE, get: |s| s.elo, set: |s, n| s.elo = n }),
 ];
+
+/// In the order that a menu should show them.
+fn orderings() -> impl Iterator<Item = Ordering> {
+    Ordering::all().chain(Ordering::ablations())
+}
 
 /// Why an option was not set. It displays the option and the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -49,7 +49,7 @@ fn the_graph_is_right_where_static_exchange_is_wrong() {
             let graph = ExchangeGraph::of(&position);
             for mv in position.legal_moves().into_iter().filter(|&mv| !position.is_quiet(mv)) {
                 let truth = brute_force_after(&position, mv);
-                let reaches = |pawns| position.exchange_reaches(mv, pawns);
+                let reaches = |pawns| position.see_ge(mv, pawns);
                 captures += 1;
                 graph_wrong += u32::from(graph.effects(mv).outcome != truth);
                 static_wrong += u32::from(!reaches(truth) || reaches(truth + 1));

@@ -79,7 +79,7 @@ impl Category {
             Self::Overload => overloads(position, mv, &next),
             Self::Discovery => discovers(position, mv, &next),
             Self::Pin => pins(position, mv, &next),
-            Self::Sacrifice => !position.exchange_reaches(mv, 1 - SACRIFICE),
+            Self::Sacrifice => !position.see_ge(mv, 1 - SACRIFICE),
             Self::HotDecoy => !hottest(position).has(position.landing(mv)),
             Self::QuietDefence => is_calm,
         }

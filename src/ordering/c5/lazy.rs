@@ -13,7 +13,7 @@ use super::plain::{Impact, StaticVector, text_order};
 use super::replies::{self, Suspects};
 use super::standing::Standing;
 use crate::chess::{Checks, MAX_MOVES, Move, Position};
-use crate::ordering::{History, Node, Picker};
+use crate::ordering::Node;
 use crate::work::{Halt, Meter};
 
 struct Candidate {
@@ -52,20 +52,6 @@ impl Default for LazyC5 {
             last_worst_reply: None,
             ablated: None,
         }
-    }
-}
-
-impl Picker for LazyC5 {
-    fn reset(&mut self) {
-        self.reset_without(None);
-    }
-
-    fn next(&mut self, node: &Node, _: &History, meter: &mut Meter) -> Result<Option<Move>, Halt> {
-        self.next_best(node, meter)
-    }
-
-    fn reason(&self, node: &Node, mv: Move) -> String {
-        format!("key {:?}", super::C5Key::of_legal(node.position, mv).coordinates())
     }
 }
 
@@ -156,7 +142,7 @@ impl LazyC5 {
         };
         for index in std::iter::successors(Some(top), next_equal).map(Standing::index) {
             let mv = self.candidates[index].mv;
-            let impact = Impact::new(node.position, node.field.get(), mv).without(self.ablated);
+            let impact = Impact::new(node.position, node.field(), mv).without(self.ablated);
             self.tied.push((impact, Reverse(text_order(node.position, mv)), index));
         }
         self.tied.sort_unstable();

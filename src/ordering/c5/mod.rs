@@ -6,6 +6,7 @@
 mod coordinates;
 mod groups;
 mod lazy;
+mod pickers;
 mod plain;
 mod replies;
 mod standing;
@@ -13,4 +14,5 @@ mod standing;
 pub use coordinates::COORDINATES;
 pub use groups::Group;
 pub use lazy::LazyC5;
+pub use pickers::{C5, C5Hash};
 pub use plain::C5Key;

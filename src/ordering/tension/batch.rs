@@ -57,7 +57,7 @@ impl Batch {
         position.generate(|group| {
             let (piece, noisy) = (group.piece, position.noisy_targets(group.piece));
             let keep = |mv| {
-                if Some(mv) != node.hash_move {
+                if Some(mv) != node.tt_move {
                     visit(piece, mv);
                 }
             };

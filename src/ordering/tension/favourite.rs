@@ -19,7 +19,7 @@ impl Favourite {
     /// hash move, so no search lives off the work of another.
     #[inline]
     pub fn enter(&mut self, node: &Node) {
-        if node.hash_move.is_none() {
+        if node.tt_move.is_none() {
             self.of_root = None;
         }
     }

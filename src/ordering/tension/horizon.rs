@@ -68,7 +68,7 @@ fn best_check(
     let any_will_do = node.aim == Aim::Survive || node.final_depth() == 1;
     let mut found = MoveList::new();
     for &group in groups {
-        for mv in checks.among(group).filter(|&mv| position.exchange_reaches(mv, enough)) {
+        for mv in checks.among(group).filter(|&mv| position.see_ge(mv, enough)) {
             if any_will_do {
                 return Ok(Some(mv));
             }
@@ -96,7 +96,7 @@ struct Outlook<'a> {
 impl<'a> Outlook<'a> {
     #[inline]
     fn new(node: &Node<'a>) -> Self {
-        let (position, field) = (node.position, node.field.get());
+        let (position, field) = (node.position, node.field());
         let (us, them) = (position.turn(), !position.turn());
         let outnumbered = field.dominated_by(them);
         // A piece bears on the square that it moves to, and must not count as its own defender.

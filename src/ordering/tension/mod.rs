@@ -27,8 +27,9 @@ pub use judge::Witness;
 pub use parts::Parts;
 use policy::{BUILT_IN, Policies};
 
+use super::picker::PerPly;
 use super::standard::Staged;
-use super::{History, Node, Picker};
+use super::{History, MovePicker, Node, Pick};
 use crate::chess::Move;
 use crate::work::{Halt, Meter};
 
@@ -44,6 +45,11 @@ enum Stage {
 }
 
 pub struct Tension<'a, W = ()> {
+    history: History,
+    nodes: PerPly<Stages<'a, W>>,
+}
+
+struct Stages<'a, W> {
     stage: Stage,
     wants_quiets: bool,
     horizon: Staged<Horizon>,
@@ -58,11 +64,46 @@ impl Default for Tension<'_> {
 
 impl Tension<'_> {
     pub fn without(left_out: Parts) -> Self {
-        Self::new(&BUILT_IN, (), Parts::ALL - left_out)
+        Self::new(&BUILT_IN, &(), Parts::ALL - left_out)
     }
 }
 
-impl<W: Witness> Picker for Tension<'_, W> {
+impl<'a, W: Witness + Clone> Tension<'a, W> {
+    pub fn new(policies: &'a Policies, witness: &W, parts: Parts) -> Self {
+        let nodes = PerPly::new(|| Stages::new(policies, witness.clone(), parts));
+        Self { history: History::default(), nodes }
+    }
+}
+
+impl<W: Witness> MovePicker for Tension<'_, W> {
+    fn start(&mut self, node: &Node) {
+        self.history.start(node);
+        self.nodes[node].reset();
+    }
+
+    fn next(&mut self, node: &Node, meter: &mut Meter) -> Result<Option<Pick>, Halt> {
+        let mv = self.nodes[node].next(node, &self.history, meter)?;
+        Ok(mv.map(|mv| self.history.pick(node, mv)))
+    }
+
+    fn skip_quiets(&mut self, node: &Node) {
+        self.nodes[node].skip_quiets();
+    }
+
+    fn on_cutoff(&mut self, node: &Node, best: Move, failed: &[Move]) {
+        self.history.record_cutoff(node, best, failed);
+    }
+
+    fn clear(&mut self) {
+        self.history.clear();
+    }
+
+    fn reason(&self, node: &Node, mv: Move) -> String {
+        self.nodes[node].reason(node, mv)
+    }
+}
+
+impl<W: Witness> Stages<'_, W> {
     fn reset(&mut self) {
         self.stage = Stage::Start;
     }
@@ -91,8 +132,8 @@ impl<W: Witness> Picker for Tension<'_, W> {
     }
 }
 
-impl<'a, W: Witness> Tension<'a, W> {
-    pub fn new(policies: &'a Policies, witness: W, parts: Parts) -> Self {
+impl<'a, W: Witness> Stages<'a, W> {
+    fn new(policies: &'a Policies, witness: W, parts: Parts) -> Self {
         let (horizon, judge) = (Staged::new(Horizon(parts)), Judge::new(policies, witness, parts));
         Self { stage: Stage::Start, wants_quiets: true, horizon, judge }
     }
@@ -112,7 +153,7 @@ impl<'a, W: Witness> Tension<'a, W> {
         }
         let then = Some(Batch::first(node.aim));
         (self.stage, self.wants_quiets) = (Stage::Judged { then }, true);
-        match node.playable_hash_move() {
+        match node.hash_move() {
             None => self.next_judged(node, then, history, meter),
             hash_move => Ok(hash_move),
         }

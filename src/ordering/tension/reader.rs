@@ -46,7 +46,7 @@ impl<'a> Reader<'a> {
         reading: Parts,
         favourite: Option<Move>,
     ) -> Self {
-        let survey = Survey::new(node.position, node.field.get(), reading);
+        let survey = Survey::new(node.position, node.field(), reading);
         let refutations = history.refutations(node);
         let refuting =
             refutations.iter().flatten().fold(BitBoard::EMPTY, |all, mv| all | mv.to.bitboard());

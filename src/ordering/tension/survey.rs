@@ -214,7 +214,7 @@ impl<'a> Survey<'a> {
     pub fn holds(&self, piece: Piece, mv: Move, gain: i32) -> bool {
         let is_calm = !self.theirs.any().has(mv.to) & !self.on_rays.has(mv.from);
         let is_lost = (gain == 0) & self.lesser[piece as usize].has(mv.to);
-        if is_calm | is_lost { is_calm } else { self.position.exchange_reaches(mv, 0) }
+        if is_calm | is_lost { is_calm } else { self.position.see_ge(mv, 0) }
     }
 
     #[inline(always)]

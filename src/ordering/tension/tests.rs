@@ -6,10 +6,10 @@ use crate::testing::{FIXTURE, for_random_positions, mirrored, position};
 
 /// The node's moves in SAN, and the probes that they cost.
 fn order(picker: &mut Tension, node: &Node) -> (Vec<String>, u64) {
-    let (history, mut meter) = (History::default(), Meter::unlimited());
-    picker.reset();
-    let moves = std::iter::from_fn(|| picker.next(node, &history, &mut meter).unwrap());
-    (moves.map(|mv| node.position.san(mv)).collect(), meter.work().probes)
+    let mut meter = Meter::unlimited();
+    picker.start(node);
+    let moves = std::iter::from_fn(|| picker.next(node, &mut meter).unwrap());
+    (moves.map(|pick| node.position.san(pick.mv)).collect(), meter.work().probes)
 }
 
 fn inner(position: &Position, aim: Aim, depth: i32) -> Node<'_> {
@@ -81,7 +81,7 @@ fn the_key_is_paid_for_at_the_root_and_deep_on_the_principal_variation() {
 #[test]
 fn a_root_pays_for_the_key_once_in_each_search() {
     let (start, mut picker) = (Position::default(), Tension::default());
-    let later = Node { depth: 2, hash_move: start.parse_move("e4").ok(), ..Node::root(&start) };
+    let later = Node { depth: 2, tt_move: start.parse_move("e4").ok(), ..Node::root(&start) };
     let (_, probes) = order(&mut picker, &Node::root(&start));
     assert_eq!(order(&mut picker, &later).1, 0);
     assert!(probes > 0 && order(&mut picker, &Node::root(&start)).1 == probes);
@@ -95,7 +95,8 @@ fn the_policy_treats_both_colours_alike() {
         let mirror = mirrored(position);
         for mv in position.legal_moves() {
             let twin = Move { from: mv.from.flip_rank(), to: mv.to.flip_rank(), ..mv };
-            let opinion = |of, mv| picker.judge.opinion(&Node::root(of), mv).unwrap();
+            let opinion =
+                |of, mv| picker.nodes[&Node::root(of)].judge.opinion(&Node::root(of), mv).unwrap();
             assert_eq!(opinion(position, mv), opinion(&mirror, twin), "{position} {mv}");
         }
     });
@@ -104,12 +105,14 @@ fn the_policy_treats_both_colours_alike() {
 #[test]
 fn skipping_the_quiet_moves_keeps_the_captures() {
     let position = position("4k3/8/2p5/1r1p3n/P7/8/8/3QK3 w - -");
-    let (node, history) = (Node::root(&position), History::default());
+    let node = Node::root(&position);
     for given in [1, 3] {
         let (mut picker, mut meter) = (Tension::default(), Meter::unlimited());
-        let mut next = |picker: &mut Tension| picker.next(&node, &history, &mut meter).unwrap();
+        picker.start(&node);
+        let mut next =
+            |picker: &mut Tension| picker.next(&node, &mut meter).unwrap().map(|it| it.mv);
         let early: Vec<_> = (0..given).filter_map(|_| next(&mut picker)).collect();
-        picker.skip_quiets();
+        picker.skip_quiets(&node);
         let late: Vec<_> = std::iter::from_fn(|| next(&mut picker)).collect();
         assert!(late.iter().all(|&mv| !position.is_quiet(mv)));
         assert_eq!(early.iter().chain(&late).filter(|&&mv| !position.is_quiet(mv)).count(), 3);

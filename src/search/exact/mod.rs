@@ -28,11 +28,11 @@ pub use goal::{Answer, Goal, Value};
 use hints::Hints;
 use observer::Observer;
 use root::{Best, Team};
-use walk::{Memory, Walk};
+use walk::Walk;
 
 use super::thread_pool;
 use crate::chess::{Move, Position};
-use crate::ordering::Ordering;
+use crate::ordering::{MovePicker, Ordering};
 use crate::work::{Budget, Meter, Work};
 
 /// The outcome and the cost of one exact search.
@@ -51,14 +51,14 @@ pub struct Proof {
 pub struct Prover {
     hints: Hints,
     /// One for each thread.
-    memories: Vec<Memory>,
+    pickers: Vec<Box<dyn MovePicker>>,
     pool: Option<ThreadPool>,
 }
 
 impl Prover {
     /// A prover that runs on the caller's thread.
     pub fn new(ordering: Ordering) -> Self {
-        Self { hints: Hints::new(), memories: vec![Memory::new(|| ordering.picker())], pool: None }
+        Self { hints: Hints::new(), pickers: vec![ordering.picker()], pool: None }
     }
 
     /// A prover that shares out the root moves among `threads`.
@@ -66,7 +66,7 @@ impl Prover {
         let mut prover = Self::new(ordering);
         if threads > 1 {
             prover.pool = Some(thread_pool(threads)?);
-            prover.memories.resize_with(threads, || Memory::new(|| ordering.picker()));
+            prover.pickers.resize_with(threads, || ordering.picker());
         }
         Ok(prover)
     }
@@ -153,8 +153,10 @@ impl Prover {
     fn team(&mut self, budget: Budget) -> Team<'_> {
         self.hints.clear();
         let (hints, budget) = (&self.hints, Arc::new(budget));
-        let walk = |memory| Walk::new(memory, hints, Meter::new(budget.clone()));
-        let walks = self.memories.iter_mut().map(Memory::cleared).map(walk).collect();
+        self.pickers.iter_mut().for_each(|picker| picker.clear());
+        let pickers = self.pickers.iter_mut();
+        let walks =
+            pickers.map(|it| Walk::new(&mut **it, hints, Meter::new(budget.clone()))).collect();
         Team { walks, hints, budget, pool: self.pool.as_ref() }
     }
 }

@@ -2,15 +2,15 @@
 
 use super::goal::{Goal, SUCCESS, Score};
 use super::walk::{Frame, Walk};
-use super::{Hints, Memory, Prover};
+use super::{Hints, Prover};
 use crate::chess::{Move, Position};
-use crate::ordering::{Aim, Picker};
+use crate::ordering::{Aim, MovePicker};
 use crate::work::{Budget, Control, Meter};
 
 impl Prover {
     /// A prover on one thread, for an ordering that has no name.
-    pub fn with_pickers(new_picker: impl Fn() -> Box<dyn Picker>) -> Self {
-        Self { hints: Hints::new(), memories: vec![Memory::new(new_picker)], pool: None }
+    pub fn with_pickers(new_picker: impl Fn() -> Box<dyn MovePicker>) -> Self {
+        Self { hints: Hints::new(), pickers: vec![new_picker()], pool: None }
     }
 
     /// For each of the moves of a node with this aim, ply and depth: its score if that matters to
@@ -35,7 +35,7 @@ impl Prover {
         self.hints.clear();
         let attempt = |&mv: &Move| {
             let meter = Meter::new(Budget::new(Some(limit), Control::default()).into());
-            let mut walk = Walk::new(&mut self.memories[0], &self.hints, meter);
+            let mut walk = Walk::new(&mut *self.pickers[0], &self.hints, meter);
             let score = walk.play(position, mv, &frame, &mut ()).ok();
             (score.filter(|&score| score > alpha).map(|score| score.min(beta)), walk.work().nodes)
         };

@@ -8,30 +8,11 @@ use super::hints::Hints;
 use super::observer::{Exit, Observer};
 use crate::chess::{MAX_MOVES, Move, Piece, Position};
 use crate::field::LazyField;
-use crate::ordering::{Aim, History, Node, Picker, Step};
+use crate::ordering::{Aim, MovePicker, Node, Step};
 use crate::work::{Halt, Meter, Work};
 
 /// The most moves that a cutoff holds against in the history.
 const FAILURES_KEPT: usize = 32;
-
-/// What a thread's ordering keeps. It is allocated once and serves proof after proof.
-pub struct Memory {
-    /// One for each ply above the horizon.
-    pickers: Vec<Box<dyn Picker>>,
-    history: Box<History>,
-}
-
-impl Memory {
-    pub fn new(new_picker: impl Fn() -> Box<dyn Picker>) -> Self {
-        let pickers = (0..Goal::MAX_DEPTH).map(|_| new_picker()).collect();
-        Self { pickers, history: Box::default() }
-    }
-
-    pub fn cleared(&mut self) -> &mut Self {
-        self.history.clear();
-        self
-    }
-}
 
 /// A position's place in the tree, and the scores between which its own matters.
 #[derive(Clone, Copy)]
@@ -86,14 +67,14 @@ impl Frame {
 }
 
 pub struct Walk<'a> {
-    memory: &'a mut Memory,
+    picker: &'a mut dyn MovePicker,
     hints: &'a Hints,
     meter: Meter,
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(memory: &'a mut Memory, hints: &'a Hints, meter: Meter) -> Self {
-        Self { memory, hints, meter }
+    pub fn new(picker: &'a mut dyn MovePicker, hints: &'a Hints, meter: Meter) -> Self {
+        Self { picker, hints, meter }
     }
 
     pub fn work(&self) -> Work {
@@ -103,23 +84,23 @@ impl<'a> Walk<'a> {
     /// Readies the ordering to hand out the moves of `position`.
     #[inline]
     pub fn open<'p>(&mut self, position: &'p Position, frame: &Frame) -> Node<'p> {
-        self.memory.pickers[frame.ply].reset();
-        self.memory.history.forget_killers(frame.ply + 2);
-        Node {
+        let node = Node {
             position,
             field: LazyField::new(position),
             aim: frame.aim(),
             ply: frame.ply,
             depth: (frame.goal.plies() - frame.ply) as i32,
             is_pv: frame.is_pv,
-            hash_move: self.hints.get(position),
+            tt_move: self.hints.get(position),
             recent: frame.recent,
-        }
+        };
+        self.picker.start(&node);
+        node
     }
 
     #[inline]
     pub fn next_move(&mut self, node: &Node) -> Result<Option<Move>, Halt> {
-        self.memory.pickers[node.ply].next(node, &self.memory.history, &mut self.meter)
+        Ok(self.picker.next(node, &mut self.meter)?.map(|pick| pick.mv))
     }
 
     /// The score of `mv` for the side that plays it: exact within the frame's window, and beyond
@@ -165,7 +146,7 @@ impl<'a> Walk<'a> {
                 self.hints.put(position, mv);
             }
             if best >= frame.beta {
-                self.memory.history.record_cutoff(&node, mv, &failed);
+                self.picker.on_cutoff(&node, mv, &failed);
                 return Ok((best, Exit { searched, cutoff: true }));
             }
             if !failed.is_full() {

@@ -8,7 +8,7 @@ use super::searcher::{Best, Searcher, Standing, table_cutoff};
 use super::shortcuts::{self, Singularity};
 use super::window::Window;
 use crate::chess::{Checks, Move, Position};
-use crate::ordering::Node;
+use crate::ordering::{Node, Pick};
 use crate::search::Score;
 use crate::search::table::{Bound, Entry};
 use crate::work::Halt;
@@ -79,7 +79,7 @@ impl Searcher<'_> {
             return Ok(score);
         }
 
-        node.hash_move = entry.and_then(|entry| entry.best_move);
+        node.tt_move = entry.and_then(|entry| entry.best_move);
         let standing = self.standing(position, &node.field, entry, ply);
         let mut situation = Situation {
             standing,
@@ -136,28 +136,27 @@ impl Searcher<'_> {
         let mut best = Best::new(-Score::INFINITE, window);
         let mut failed = ArrayVec::<Move, MAX_FAILED_MOVES>::new();
         let (mut rank, mut wants_quiets) = (0, true);
-        self.memory.history.forget_killers(ply + 2);
-        self.memory.pickers[ply].reset();
+        self.memory.picker.start(node);
 
-        while let Some(mv) = self.next_move(node)? {
+        while let Some(pick @ Pick { mv, .. }) = self.next_move(node)? {
             if situation.excluded == Some(mv) || (!wants_quiets && position.is_quiet(mv)) {
                 continue;
             }
-            let candidate = Candidate::new(node, &checks, &self.memory.history, mv, rank);
+            let candidate = Candidate::new(node, &checks, pick, rank);
             rank += 1;
             match self.judge(&candidate, node, situation, &best) {
                 Verdict::Search => self.table.prefetch(position.likely_key_after(mv)),
                 Verdict::Skip => continue,
                 Verdict::SkipQuiets => {
                     wants_quiets = false;
-                    self.memory.pickers[ply].skip_quiets();
+                    self.memory.picker.skip_quiets(node);
                     continue;
                 }
             }
             let score = self.search_move::<PV>(node, situation, &candidate, best.window)?;
             self.consider::<PV>(&mut best, mv, score, ply);
             if best.is_cutoff() {
-                self.memory.history.record_cutoff(node, mv, &failed);
+                self.memory.picker.on_cutoff(node, mv, &failed);
                 break;
             }
             if !failed.is_full() {

@@ -4,7 +4,7 @@ use super::alpha_beta::Situation;
 use super::parameters as p;
 use super::searcher::{Best, Searcher};
 use crate::chess::{Checks, Move};
-use crate::ordering::{History, Node};
+use crate::ordering::{Node, Pick};
 
 /// A move that the ordering has offered.
 #[derive(Clone, Copy)]
@@ -51,9 +51,9 @@ impl Searcher<'_> {
 
 impl Candidate {
     #[inline(always)]
-    pub fn new(node: &Node, checks: &Checks, history: &History, mv: Move, rank: usize) -> Self {
+    pub fn new(node: &Node, checks: &Checks, pick: Pick, rank: usize) -> Self {
+        let Pick { mv, prior: history } = pick;
         let (piece, is_quiet) = (node.position.mover(mv), node.position.is_quiet(mv));
-        let history = history.score(node, piece, mv);
         Self { mv, rank, is_quiet, gives_check: checks.gives_check(piece, mv), history }
     }
 
@@ -90,16 +90,16 @@ impl Candidate {
     fn loses_too_much(&self, node: &Node) -> bool {
         let per_ply = if self.is_calm() { p::QUIET_LOSS_PER_PLY } else { p::SHARP_LOSS_PER_PLY };
         node.depth <= p::EXCHANGE_PRUNING_MAX_DEPTH
-            && !node.field.exchange_reaches(self.mv, -per_ply * node.depth / 4)
+            && !node.field.see_ge(self.mv, -per_ply * node.depth / 4)
     }
 
     /// A singular hash move gains depth, and a check that gives nothing away costs none.
     #[inline]
     pub fn extension(&self, node: &Node, situation: &Situation) -> i32 {
-        if situation.hash_extension != 0 && node.hash_move == Some(self.mv) {
+        if situation.hash_extension != 0 && node.tt_move == Some(self.mv) {
             return situation.hash_extension;
         }
-        (self.gives_check && (node.depth == 1 || node.field.exchange_reaches(self.mv, 0))) as i32
+        (self.gives_check && (node.depth == 1 || node.field.see_ge(self.mv, 0))) as i32
     }
 
     /// Late move reduction: the plies to take off the first look at this move.

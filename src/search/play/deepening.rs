@@ -83,7 +83,7 @@ fn unsearched_line(task: &Task) -> Line {
     let root = task.game.position();
     let entry = task.table.probe(Table::key(root, root.key()), 0);
     let hash_move = entry.and_then(|entry| entry.best_move);
-    let promise = |&mv: &Move| (Some(mv) == hash_move, root.exchange_reaches(mv, 0), root.gain(mv));
+    let promise = |&mv: &Move| (Some(mv) == hash_move, root.see_ge(mv, 0), root.gain(mv));
     match task.endgame.best_of(&task.moves).into_iter().max_by_key(promise) {
         Some(mv) => Line { score: task.settings.static_score(root), moves: vec![mv] },
         None if root.in_check() => Line { score: Score::mated_at(0), moves: Vec::new() },

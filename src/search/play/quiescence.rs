@@ -9,7 +9,7 @@ use super::searcher::{Best, Searcher, table_cutoff};
 use super::window::Window;
 use crate::chess::{BitBoard, Move, Piece, Position, Rank, pawn_value};
 use crate::field::{Field, LazyField};
-use crate::ordering::{ScoredMoves, capture_score};
+use crate::ordering::{ScoredMoves, mvv_lva};
 use crate::search::Score;
 use crate::work::Halt;
 
@@ -88,7 +88,7 @@ fn list_moves(position: &Position, origins: BitBoard, moves: &mut ScoredMoves) {
             let wanted =
                 if position.in_check() { group.to } else { position.noisy_targets(group.piece) };
             for mv in (PieceMoves { to: group.to & wanted, ..group }) {
-                moves.push(group.piece, mv, capture_score(position, group.piece, mv));
+                moves.push(group.piece, mv, mvv_lva(position, group.piece, mv));
             }
         },
     );
@@ -113,5 +113,5 @@ fn is_idle(
         && (position.is_quiet(mv)
             || mv.promotion.is_some_and(|piece| piece != Piece::Queen)
             || standing.is_some_and(|standing| falls_short(standing, position.gain(mv), best))
-            || !field.exchange_reaches(mv, 0))
+            || !field.see_ge(mv, 0))
 }

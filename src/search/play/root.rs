@@ -128,16 +128,15 @@ impl<'a> Team<'a> {
     }
 
     fn rank(&mut self, moves: &[Move], favourite: Option<Move>, depth: i32) -> Result<Queue, Halt> {
-        let node = Node { depth, hash_move: favourite, ..Node::root(self.root) };
+        let node = Node { depth, tt_move: favourite, ..Node::root(self.root) };
         let checks = Checks::new(self.root);
         let searcher = &mut self.searchers[0];
         searcher.meter.join_round();
-        searcher.memory.pickers[0].reset();
+        searcher.memory.picker.start(&node);
         let mut ranked = VecDeque::with_capacity(moves.len());
-        while let Some(mv) = searcher.next_move(&node)? {
-            if moves.contains(&mv) {
-                let history = &searcher.memory.history;
-                ranked.push_back(Candidate::new(&node, &checks, history, mv, ranked.len()));
+        while let Some(pick) = searcher.next_move(&node)? {
+            if moves.contains(&pick.mv) {
+                ranked.push_back(Candidate::new(&node, &checks, pick, ranked.len()));
             }
         }
         Ok(Queue(Mutex::new(ranked)))

@@ -9,7 +9,7 @@ use super::window::Window;
 use crate::chess::{Game, Move, Position};
 use crate::eval::{Evaluator, Net};
 use crate::field::LazyField;
-use crate::ordering::{History, MAX_PLY, Node, Picker, ScoredMoves, Step};
+use crate::ordering::{MAX_PLY, MovePicker, Node, Pick, ScoredMoves, Step};
 use crate::search::limits::Deadlines;
 use crate::search::strength::Handicap;
 use crate::search::table::{Bound, Entry, Table};
@@ -32,20 +32,18 @@ pub struct Task<'a> {
 
 /// What a thread keeps between searches: its histories, and buffers so that no node allocates.
 pub struct Memory {
-    pub(super) history: History,
     pub(super) corrections: Corrections,
-    pub(super) pickers: Vec<Box<dyn Picker>>,
+    pub(super) picker: Box<dyn MovePicker>,
     pub(super) captures: Vec<ScoredMoves>,
     pub(super) path: Path,
     pub(super) evaluator: Evaluator,
 }
 
 impl Memory {
-    pub fn new(net: &Arc<Net>, new_picker: impl Fn() -> Box<dyn Picker>) -> Self {
+    pub fn new(net: &Arc<Net>, picker: Box<dyn MovePicker>) -> Self {
         Self {
-            history: History::default(),
             corrections: Corrections::default(),
-            pickers: (0..MAX_PLY).map(|_| new_picker()).collect(),
+            picker,
             captures: (0..MAX_PLY).map(|_| ScoredMoves::default()).collect(),
             path: Path::default(),
             evaluator: Evaluator::with_net(net.clone(), MAX_PLY),
@@ -53,7 +51,7 @@ impl Memory {
     }
 
     pub fn clear(&mut self) {
-        self.history.clear();
+        self.picker.clear();
         self.corrections.clear();
     }
 }
@@ -217,8 +215,8 @@ impl<'a> Searcher<'a> {
 
     /// The node's next move in the order under test.
     #[inline]
-    pub fn next_move(&mut self, node: &Node) -> Result<Option<Move>, Halt> {
-        self.memory.pickers[node.ply].next(node, &self.memory.history, &mut self.meter)
+    pub fn next_move(&mut self, node: &Node) -> Result<Option<Pick>, Halt> {
+        self.memory.picker.next(node, &mut self.meter)
     }
 
     /// Takes account of a move's score.

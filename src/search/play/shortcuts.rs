@@ -33,7 +33,7 @@ pub fn reverse_futility(situation: &Situation, window: Window, depth: i32) -> Op
 #[inline]
 pub fn iterative_reduction(node: &Node, situation: &Situation) -> i32 {
     let matters = node.is_pv || situation.expects_cutoff;
-    (matters && node.hash_move.is_none() && node.depth >= p::ITERATIVE_REDUCTION_MIN_DEPTH) as i32
+    (matters && node.tt_move.is_none() && node.depth >= p::ITERATIVE_REDUCTION_MIN_DEPTH) as i32
 }
 
 /// The depth to search after a null move, if one is worth trying. With only pawns left zugzwang is
@@ -110,11 +110,11 @@ impl Searcher<'_> {
                 && entry.bound != Bound::Upper
                 && !entry.score.is_decisive()
                 && self.may_extend(node)
-                && node.playable_hash_move().is_some()
+                && node.hash_move().is_some()
         };
         let Some(entry) = entry.filter(is_trusted) else { return Ok(Singularity::Extension(0)) };
         let bar = entry.score - p::SINGULAR_MARGIN_PER_PLY * depth;
-        let without = Situation { excluded: node.hash_move, ..*situation };
+        let without = Situation { excluded: node.tt_move, ..*situation };
         // The node is borrowed rather than copied, so that its field is still built only once.
         (node.depth, node.is_pv) = ((depth - 1) / 2, false);
         let others = self.search_moves::<false>(node, &without, Window::just_above(bar - 1))?.score;

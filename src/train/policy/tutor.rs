@@ -8,7 +8,7 @@ use crate::chess::{Move, Position};
 use crate::lab::solve::exact::budget;
 use crate::ordering::tension::policy::{Policies, Role};
 use crate::ordering::tension::{Parts, Tension};
-use crate::ordering::{Aim, Ordering, Picker};
+use crate::ordering::{Aim, MovePicker, Ordering};
 use crate::search::exact::{Answer, Goal, Prover};
 use crate::search::{Engine, Limits, Settings};
 
@@ -44,15 +44,14 @@ impl Tutor {
     pub fn new(policies: &'static Policies, seed: u64) -> Result<Self, TrainError> {
         let mut random = fastrand::Rng::with_seed(seed);
         let notebook = Notebook::new(random.fork());
-        let watched = || -> Box<dyn Picker> {
-            Box::new(Tension::new(policies, notebook.clone(), Parts::ALL))
-        };
+        let watched =
+            || -> Box<dyn MovePicker> { Box::new(Tension::new(policies, &notebook, Parts::ALL)) };
         let settings = Settings { hash_mb: 1, ordering: Ordering::STANDARD, ..Settings::default() };
         Ok(Self {
             watched_engine: Engine::new(settings.clone())?.with_pickers(watched),
             watched_prover: Prover::with_pickers(watched),
             engine: Engine::new(settings)?,
-            prover: Prover::with_pickers(|| Box::new(Tension::new(policies, (), Parts::ALL))),
+            prover: Prover::with_pickers(|| Box::new(Tension::new(policies, &(), Parts::ALL))),
             random,
             notebook,
             lessons: Vec::new(),
