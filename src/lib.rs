@@ -31,6 +31,7 @@ mod tablebase;
 mod testing;
 #[cfg(feature = "train")]
 mod train;
+mod tunable;
 mod uci;
 mod verify;
 mod view;

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 /// Each may use those before it, except that `verify` uses none.
-const LAYERS: [&str; 16] = [
+const LAYERS: [&str; 17] = [
     "verify",
     "chess",
     "field",
     "work",
+    "tunable",
     "ordering",
     "eval",
     "tablebase",

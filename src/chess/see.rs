@@ -1,4 +1,4 @@
-//! Static exchange evaluation: the outcome of trading off on one square, blind to pins and checks.
+//! Static exchange evaluation (SEE): the outcome of trading off on one square, blind to pins and checks.
 
 use super::{Move, Piece, Position, pawn_value};
 

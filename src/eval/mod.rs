@@ -1,4 +1,4 @@
-//! Static evaluation, by an efficiently updatable net that reads the node's field.
+//! Static evaluation, by an efficiently updatable neural network (NNUE) that reads the node's field.
 //!
 //! `inputs` is what the net is told, `layers` its shape and `net` its file. `accumulator` runs it.
 

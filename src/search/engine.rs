@@ -2,9 +2,9 @@
 
 use rayon::ThreadPool;
 
-use super::play::{self, Memory};
+use super::play::{self, ThreadData};
 use super::strength::Handicap;
-use super::table::Table;
+use super::tt::TranspositionTable;
 use super::{Limits, Report, Settings, thread_pool};
 use crate::chess::{Game, Position};
 use crate::tablebase::Tablebases;
@@ -37,11 +37,11 @@ enum Shortage {
 /// ```
 pub struct Engine {
     settings: Settings,
-    table: Table,
+    tt: TranspositionTable,
     tablebases: Tablebases,
     handicap: Option<Handicap>,
     /// One for each thread.
-    memories: Vec<Memory>,
+    thread_data: Vec<ThreadData>,
     /// With one thread there is no pool, and the search runs on the caller's.
     pool: Option<ThreadPool>,
 }
@@ -54,10 +54,10 @@ impl Engine {
     pub fn new(settings: Settings) -> Result<Self, SetupError> {
         let mut engine = Self {
             settings: Settings { hash_mb: 0, threads: 0, ..Settings::default() },
-            table: Table::default(),
+            tt: TranspositionTable::default(),
             tablebases: Tablebases::default(),
             handicap: None,
-            memories: Vec::new(),
+            thread_data: Vec::new(),
             pool: None,
         };
         engine.configure(settings)?;
@@ -70,7 +70,7 @@ impl Engine {
         mut self,
         new_picker: impl Fn() -> Box<dyn crate::ordering::MovePicker>,
     ) -> Self {
-        self.memories.fill_with(|| Memory::new(&self.settings.net, new_picker()));
+        self.thread_data.fill_with(|| ThreadData::new(&self.settings.net, new_picker()));
         self
     }
 
@@ -84,7 +84,7 @@ impl Engine {
         let rethreaded = threads != self.settings.threads;
         let pool = (rethreaded && threads > 1).then(|| thread_pool(threads)).transpose();
         let pool = pool.map_err(|error| Shortage::Threads(threads, error))?;
-        if hash_mb != self.settings.hash_mb && !self.table.resize(hash_mb) {
+        if hash_mb != self.settings.hash_mb && !self.tt.resize(hash_mb) {
             return Err(Shortage::Memory(hash_mb).into());
         }
         if rethreaded {
@@ -92,8 +92,9 @@ impl Engine {
         }
         let has_new_net = settings.net != self.settings.net;
         if rethreaded || has_new_net || ordering != self.settings.ordering {
-            self.memories.clear();
-            self.memories.resize_with(threads, || Memory::new(&settings.net, ordering.picker()));
+            self.thread_data.clear();
+            self.thread_data
+                .resize_with(threads, || ThreadData::new(&settings.net, ordering.picker()));
         }
         let has_new_tables = settings.syzygy_path != self.settings.syzygy_path;
         if has_new_tables {
@@ -115,9 +116,9 @@ impl Engine {
 
     /// Forgets every earlier search.
     pub fn clear(&mut self) {
-        self.table.clear();
+        self.tt.clear();
         self.handicap = self.settings.rating().map(Handicap::new);
-        self.memories.iter_mut().for_each(Memory::clear);
+        self.thread_data.iter_mut().for_each(ThreadData::clear);
     }
 
     /// Searches a position that has no earlier moves to repeat.
@@ -136,22 +137,13 @@ impl Engine {
         if !limits.ponder {
             control.start_clock();
         }
-        self.table.start_search();
-        let (settings, table) = (&self.settings, &self.table);
+        self.tt.start_search();
+        let (settings, tt) = (&self.settings, &self.tt);
         let (moves, deadlines) =
             (limits.moves_in(game.position()), limits.deadlines(settings.move_overhead));
-        let (endgame, handicap) = (&play::Endgame::new(&self.tablebases, game), self.handicap);
-        let task = play::Task {
-            game,
-            moves,
-            limits,
-            deadlines,
-            control,
-            settings,
-            table,
-            endgame,
-            handicap,
-        };
-        play::search(&task, &mut self.memories, self.pool.as_ref(), on_iteration)
+        let (syzygy, handicap) = (&play::Syzygy::new(&self.tablebases, game), self.handicap);
+        let task =
+            play::Task { game, moves, limits, deadlines, control, settings, tt, syzygy, handicap };
+        play::search(&task, &mut self.thread_data, self.pool.as_ref(), on_iteration)
     }
 }

@@ -9,8 +9,8 @@ mod report;
 mod score;
 mod settings;
 mod strength;
-mod table;
 mod threads;
+mod tt;
 
 pub use engine::{Engine, SetupError};
 pub use limits::{Clock, Limits};

@@ -48,9 +48,9 @@ impl Tablebases {
             }
         }
         if !folders.is_empty() {
-            let [fates, distances] =
+            let [results, distances] =
                 Kind::ALL.map(|kind| tables.files.keys().filter(|key| key.1 == kind).count());
-            tables.note(format!("found {fates} WDL and {distances} DTZ tables"));
+            tables.note(format!("found {results} WDL and {distances} DTZ tables"));
         }
         tables
     }

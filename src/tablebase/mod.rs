@@ -20,26 +20,26 @@ pub use library::Tablebases;
 
 /// The result of best play for the side to move, with the halfmove clock at zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fate {
+pub enum Wdl {
     Loss,
     /// Lost, but for the fifty-move rule.
-    SavedLoss,
+    BlessedLoss,
     Draw,
     /// Won, but for the fifty-move rule.
-    SpoiltWin,
+    CursedWin,
     Win,
 }
 
-impl Fate {
+impl Wdl {
     /// In the order that the files number them.
-    const ALL: [Self; 5] = [Self::Loss, Self::SavedLoss, Self::Draw, Self::SpoiltWin, Self::Win];
+    const ALL: [Self; 5] = [Self::Loss, Self::BlessedLoss, Self::Draw, Self::CursedWin, Self::Win];
 
     fn is_beyond_fifty_moves(self) -> bool {
-        matches!(self, Self::SavedLoss | Self::SpoiltWin)
+        matches!(self, Self::BlessedLoss | Self::CursedWin)
     }
 }
 
-impl Neg for Fate {
+impl Neg for Wdl {
     type Output = Self;
 
     fn neg(self) -> Self {
@@ -50,13 +50,13 @@ impl Neg for Fate {
 /// The two files of an ending.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Kind {
-    Fate,
+    Wdl,
     /// The plies to the next capture, pawn move or mate.
-    Distance,
+    Dtz,
 }
 
 impl Kind {
-    const ALL: [Self; 2] = [Self::Fate, Self::Distance];
+    const ALL: [Self; 2] = [Self::Wdl, Self::Dtz];
 
     fn extension(self) -> &'static str {
         ["rtbw", "rtbz"][self as usize]

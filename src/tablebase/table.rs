@@ -7,7 +7,7 @@ use super::layout::{Layout, Men};
 use super::material::Material;
 use super::packed::Packed;
 use super::squares::{edge_distance, pawn_number};
-use super::{Damaged, Fate, Kind};
+use super::{Damaged, Kind, Wdl};
 use crate::chess::{Color, Piece, Position};
 
 // A section's flags.
@@ -19,7 +19,7 @@ const WIDE_MAPS: u8 = 16;
 const UNIFORM: u8 = 128;
 
 /// Stored values are looked up in a map for each of these, if the section is mapped.
-const MAPPED_FATES: [Fate; 4] = [Fate::Win, Fate::Loss, Fate::SpoiltWin, Fate::SavedLoss];
+const MAPPED_FATES: [Wdl; 4] = [Wdl::Win, Wdl::Loss, Wdl::CursedWin, Wdl::BlessedLoss];
 
 enum Values {
     Uniform(u16),
@@ -42,7 +42,7 @@ pub struct Table {
 
 impl Table {
     pub fn read(bytes: &[u8], material: Material, kind: Kind) -> Result<Self, Damaged> {
-        let sides = if kind == Kind::Fate && !material.is_symmetric() { 2 } else { 1 };
+        let sides = if kind == Kind::Wdl && !material.is_symmetric() { 2 } else { 1 };
         // The byte after the signature says only what the name does.
         let cursor = &mut Cursor::new(bytes, kind.signature().len() + 1);
         let mut sections = Vec::new();
@@ -54,7 +54,7 @@ impl Table {
             };
             sections.push(Section { layout, flags, values, maps: Default::default() });
         }
-        if kind == Kind::Distance {
+        if kind == Kind::Dtz {
             sections.iter_mut().try_for_each(|section| section.locate_maps(cursor))?;
             cursor.align(2);
         }
@@ -69,27 +69,22 @@ impl Table {
     }
 
     /// What is stored for a position with this table's material. Where a capture is as good, the
-    /// stored fate may be worse than the true one.
-    pub fn fate(&self, bytes: &[u8], position: &Position) -> Result<Fate, Damaged> {
+    /// stored result may be worse than the true one.
+    pub fn wdl(&self, bytes: &[u8], position: &Position) -> Result<Wdl, Damaged> {
         let (section, place, _) = self.find(position);
-        Fate::ALL.get(usize::from(section.value(bytes, place)?)).copied().ok_or(Damaged)
+        Wdl::ALL.get(usize::from(section.value(bytes, place)?)).copied().ok_or(Damaged)
     }
 
-    /// The plies to zeroing, given the position's `fate`, or `None` if only the other side is stored.
-    pub fn distance(
-        &self,
-        bytes: &[u8],
-        position: &Position,
-        fate: Fate,
-    ) -> Result<Option<u32>, Damaged> {
+    /// The plies to zeroing, given the position's `wdl`, or `None` if only the other side is stored.
+    pub fn dtz(&self, bytes: &[u8], position: &Position, wdl: Wdl) -> Result<Option<u32>, Damaged> {
         let (section, place, turn) = self.find(position);
         let is_either_side = self.material.is_symmetric() && self.material.sides_with_pawns() == 0;
         if section.has(BLACK_TO_MOVE) != (turn == Color::Black) && !is_either_side {
             return Ok(None);
         }
-        let stored = section.mapped(bytes, section.value(bytes, place)?, fate)?;
-        let is_in_plies = (fate == Fate::Win && section.has(WINS_IN_PLIES))
-            || (fate == Fate::Loss && section.has(LOSSES_IN_PLIES));
+        let stored = section.mapped(bytes, section.value(bytes, place)?, wdl)?;
+        let is_in_plies = (wdl == Wdl::Win && section.has(WINS_IN_PLIES))
+            || (wdl == Wdl::Loss && section.has(LOSSES_IN_PLIES));
         Ok(Some(u32::from(stored) * if is_in_plies { 1 } else { 2 } + 1))
     }
 
@@ -138,8 +133,8 @@ impl Section {
         Ok(())
     }
 
-    fn mapped(&self, bytes: &[u8], value: u16, fate: Fate) -> Result<u16, Damaged> {
-        match MAPPED_FATES.iter().position(|&it| it == fate).filter(|_| self.has(MAPPED)) {
+    fn mapped(&self, bytes: &[u8], value: u16, wdl: Wdl) -> Result<u16, Damaged> {
+        match MAPPED_FATES.iter().position(|&it| it == wdl).filter(|_| self.has(MAPPED)) {
             None => Ok(value),
             Some(map) if self.has(WIDE_MAPS) => {
                 item(bytes, &self.maps[map], value.into()).map(u16::from_le_bytes)

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::material::Material;
 use super::table::Table;
-use super::{Fate, Kind, Tablebases, squares};
+use super::{Kind, Tablebases, Wdl, squares};
 use crate::chess::{Color, Piece, Position, Square};
 use crate::testing::position;
 
@@ -72,17 +72,17 @@ fn every_value_follows_from_those_a_move_later() {
     for material in endings() {
         for _ in 0..60 {
             let root = random_position(material, &mut random);
-            let Some((mv, fate)) = random.choice(tables.fates_by_move(&root).unwrap()) else {
+            let Some((mv, wdl)) = random.choice(tables.wdl_by_move(&root).unwrap()) else {
                 continue;
             };
             let next = root.after(mv);
-            let replies = tables.fates_by_move(&next).unwrap();
-            let best = replies.iter().filter(|&&(_, reply)| reply == -fate);
-            let plies = best.map(|&(reply, fate)| tables.distance_by(&next, reply, fate).unwrap());
-            let plies = if fate == Fate::Win { plies.max() } else { plies.min() };
+            let replies = tables.wdl_by_move(&next).unwrap();
+            let best = replies.iter().filter(|&&(_, reply)| reply == -wdl);
+            let plies = best.map(|&(reply, wdl)| tables.dtz_by(&next, reply, wdl).unwrap());
+            let plies = if wdl == Wdl::Win { plies.max() } else { plies.min() };
             assert!(plies.is_some() || replies.is_empty(), "{next}");
-            if fate != Fate::Draw && next.halfmove_clock() > 0 {
-                let distance = tables.distance_by(&root, mv, fate).unwrap();
+            if wdl != Wdl::Draw && next.halfmove_clock() > 0 {
+                let distance = tables.dtz_by(&root, mv, wdl).unwrap();
                 assert!(distance.abs_diff(1 + plies.unwrap_or(0)) <= 1, "{root}: {mv}");
                 longest = longest.max(distance);
             }
@@ -96,9 +96,9 @@ fn every_value_follows_from_those_a_move_later() {
 #[ignore = "needs TENSION_REFERENCE"]
 fn en_passant_counts() {
     let tables = Tablebases::open(folder().to_str().unwrap());
-    let fate = |square| tables.fate(&position(&format!("8/8/8/8/pP6/8/K1k5/8 b - {square}")));
-    assert_eq!(fate("b3"), Ok(Fate::Win));
-    assert_eq!(fate("-"), Ok(Fate::Loss));
+    let wdl = |square| tables.wdl(&position(&format!("8/8/8/8/pP6/8/K1k5/8 b - {square}")));
+    assert_eq!(wdl("b3"), Ok(Wdl::Win));
+    assert_eq!(wdl("-"), Ok(Wdl::Loss));
 }
 
 #[test]
@@ -115,8 +115,8 @@ fn no_damage_causes_a_panic() {
             bytes[random.usize(..reach)] = random.u8(..);
             let read = Table::read(&bytes, material, kind).and_then(|table| {
                 positions.iter().try_for_each(|position| match kind {
-                    Kind::Fate => table.fate(&bytes, position).map(drop),
-                    Kind::Distance => table.distance(&bytes, position, Fate::Win).map(drop),
+                    Kind::Wdl => table.wdl(&bytes, position).map(drop),
+                    Kind::Dtz => table.dtz(&bytes, position, Wdl::Win).map(drop),
                 })
             });
             refusals += usize::from(read.is_err());

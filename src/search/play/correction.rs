@@ -8,15 +8,15 @@ use crate::search::Score;
 const LIKENESSES: usize = 3;
 
 /// By likeness, its hash, and the side to move.
-pub struct Corrections(Vec<[i16; Color::NUM]>);
+pub struct CorrectionHistory(Vec<[i16; Color::NUM]>);
 
-impl Default for Corrections {
+impl Default for CorrectionHistory {
     fn default() -> Self {
         Self(vec![[0; _]; LIKENESSES << p::CORRECTION_BITS])
     }
 }
 
-impl Corrections {
+impl CorrectionHistory {
     pub fn clear(&mut self) {
         self.0.fill([0; _]);
     }
@@ -75,7 +75,7 @@ mod tests {
     #[test]
     fn a_repeated_error_is_learned_for_like_positions_only() {
         let learned = position("4k3/pp6/8/8/8/8/PPP5/4K3 w - -");
-        let mut corrections = Corrections::default();
+        let mut corrections = CorrectionHistory::default();
         for _ in 0..200 {
             let error = 90 - corrections.of(&learned);
             corrections.learn(&learned, error, 4);

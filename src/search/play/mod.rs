@@ -1,26 +1,32 @@
-//! The play search, from the top down: `parallel` puts the threads to work, `deepening` runs
-//! iterations, `root` shares out the root moves, `alpha_beta` and `quiescence` search below them, and
-//! `shortcuts` and `candidate` decide which nodes and moves get less or more than their full depth.
+//! The play search, from the top down:
+//!
+//! - `parallel` puts the threads to work, `iterative_deepening` runs the iterations in aspiration
+//!   windows, and `root` shares out the root moves.
+//! - `pvs` is the search below them, as a list of steps, and `quiescence` ends its lines.
+//! - `pruning`, `reductions` and `extensions` hold the rules that those steps name.
+//! - `parameters` has every number.
 
-mod alpha_beta;
 mod candidate;
 mod correction;
-mod deepening;
-mod endgame;
+mod extensions;
+mod iterative_deepening;
+mod node_state;
 mod parallel;
 mod parameters;
-mod path;
+mod pruning;
+mod pvs;
 mod quiescence;
+mod reductions;
 mod root;
 mod searcher;
-mod shortcuts;
+mod stack;
+mod syzygy;
 #[cfg(test)]
 mod tests;
-mod tunable;
 mod window;
 
-pub use endgame::Endgame;
 pub use parallel::search;
 #[cfg(feature = "tune")]
 pub use parameters::TUNABLES;
-pub use searcher::{Memory, Task};
+pub use searcher::{Task, ThreadData};
+pub use syzygy::Syzygy;

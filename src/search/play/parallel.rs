@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use rayon::ThreadPool;
 
-use super::deepening::{assist, deepen};
+use super::iterative_deepening::{assist, deepen};
 use super::parameters::PARALLEL_MIN_DEPTH;
 use super::root::Team;
-use super::searcher::{Memory, Task};
+use super::searcher::{Task, ThreadData};
 use crate::search::Report;
 use crate::search::settings::Parallel;
 use crate::work::Budget;
 
-/// Runs one whole search, with a thread for each of `memories`.
+/// Runs one whole search, with a thread for each of `threads`.
 pub fn search<'a>(
     task: &'a Task<'a>,
-    memories: &'a mut [Memory],
+    threads: &'a mut [ThreadData],
     pool: Option<&ThreadPool>,
     on_iteration: &mut (dyn FnMut(&Report) + Send),
 ) -> Report {
@@ -25,13 +25,13 @@ pub fn search<'a>(
         .within(task.deadlines.hard);
     let budget = Arc::new(budget);
     match (pool, task.settings.parallel) {
-        (Some(pool), Parallel::Shared) => share_table(task, memories, pool, &budget, on_iteration),
+        (Some(pool), Parallel::Shared) => share_table(task, threads, pool, &budget, on_iteration),
         // Led from inside the pool, no step waits for a thread to wake: on a busy machine the
         // leader takes back the work that no other has begun.
         (Some(pool), Parallel::Root) => {
-            pool.install(|| deepen(task, Team::new(task, memories, &budget), on_iteration))
+            pool.install(|| deepen(task, Team::new(task, threads, &budget), on_iteration))
         }
-        (None, _) => deepen(task, Team::new(task, memories, &budget), on_iteration),
+        (None, _) => deepen(task, Team::new(task, threads, &budget), on_iteration),
     }
 }
 
@@ -39,13 +39,13 @@ pub fn search<'a>(
 /// only by what they leave in the table.
 fn share_table<'a>(
     task: &'a Task<'a>,
-    memories: &'a mut [Memory],
+    threads: &'a mut [ThreadData],
     pool: &ThreadPool,
     budget: &Arc<Budget>,
     on_iteration: &mut dyn FnMut(&Report),
 ) -> Report {
-    let (first, others) = memories.split_at_mut(1);
-    let mut helpers = others.chunks_mut(1).map(|memory| Team::new(task, memory, budget));
+    let (first, others) = threads.split_at_mut(1);
+    let mut helpers = others.chunks_mut(1).map(|data| Team::new(task, data, budget));
     let report = pool.in_place_scope(|scope| {
         let report = deepen(task, Team::new(task, first, budget), &mut |report| {
             on_iteration(report);

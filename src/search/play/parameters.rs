@@ -1,7 +1,7 @@
 //! Every number that shapes the play search. Depths are in plies and margins in centipawns, except
 //! that exchanges are in pawns.
 
-use super::tunable::tunable;
+use crate::tunable::tunable;
 
 /// Leaves room below the ply limit for extensions and quiescence.
 pub const MAX_DEPTH: u32 = 100;

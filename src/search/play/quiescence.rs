@@ -4,8 +4,9 @@
 
 use cozy_chess::PieceMoves;
 
+use super::node_state::Best;
 use super::parameters as p;
-use super::searcher::{Best, Searcher, table_cutoff};
+use super::searcher::{Searcher, tt_cutoff};
 use super::window::Window;
 use crate::chess::{BitBoard, Move, Piece, Position, Rank, pawn_value};
 use crate::field::{Field, LazyField};
@@ -20,48 +21,48 @@ impl Searcher<'_> {
         window: Window,
         ply: usize,
     ) -> Result<Score, Halt> {
-        if let Some(score) = self.arrive::<PV>(position, ply)? {
+        if let Some(score) = self.enter_node::<PV>(position, ply)? {
             return Ok(score);
         }
         let field = LazyField::new(position);
-        let entry = self.look_up(position, &field, ply);
-        if !PV && let Some(score) = table_cutoff(entry, position, window, 0, ply) {
+        let entry = self.tt_probe(position, &field, ply);
+        if !PV && let Some(score) = tt_cutoff(entry, position, window, 0, ply) {
             return Ok(score);
         }
-        let standing = self.standing(position, &field, entry, ply);
-        let estimate = standing.map(|standing| standing.estimate);
+        let eval = self.static_eval(position, &field, entry, ply);
+        let estimate = eval.map(|eval| eval.estimate);
         let mut best = Best::new(estimate.unwrap_or(Score::mated_at(ply)), window);
         if !best.is_cutoff() {
             let origins = match (field.if_built(), estimate) {
                 (Some(field), Some(estimate)) => takers(position, field, estimate, &best),
                 _ => BitBoard::FULL,
             };
-            list_moves(position, origins, &mut self.memory.captures[ply]);
+            list_moves(position, origins, &mut self.data.captures[ply]);
         }
         while !best.is_cutoff()
-            && let Some(mv) = self.memory.captures[ply].take_best()
+            && let Some(mv) = self.data.captures[ply].take_best()
         {
-            if !is_idle(position, &field, mv, estimate, &best) {
-                self.table.prefetch(position.likely_key_after(mv));
+            if !is_pruned(position, &field, mv, estimate, &best) {
+                self.tt.prefetch(position.likely_key_after(mv));
                 let next = self.make(position, mv, ply);
                 let score = -self.quiesce::<PV>(&next, -best.window, ply + 1)?;
                 self.consider::<PV>(&mut best, mv, score, ply);
             }
         }
-        let is_principal = entry.is_some_and(|entry| entry.is_principal);
-        self.remember(position, ply, best.entry(window, 0, standing, is_principal));
+        let tt_pv = entry.is_some_and(|entry| entry.tt_pv);
+        self.tt_store(position, ply, best.entry(window, 0, eval, tt_pv));
         Ok(best.score)
     }
 }
 
 /// The pieces that may have a move worth a node. Most often there are none, and no move is generated.
 #[inline(always)]
-fn takers(position: &Position, field: &Field, standing: Score, best: &Best) -> BitBoard {
+fn takers(position: &Position, field: &Field, eval: Score, best: &Best) -> BitBoard {
     let us = position.turn();
     let when = |holds: bool, squares: BitBoard| BitBoard(squares.0 * holds as u64);
     let mut victims = BitBoard::EMPTY;
     for piece in Piece::ALL {
-        let is_worth_it = !falls_short(standing, pawn_value(piece), best);
+        let is_worth_it = !fails_delta_pruning(eval, pawn_value(piece), best);
         victims |= when(is_worth_it, position.pieces_of(!us, piece));
     }
     let mut takers = position.pieces(Piece::Pawn)
@@ -96,22 +97,22 @@ fn list_moves(position: &Position, origins: BitBoard, moves: &mut ScoredMoves) {
 
 /// Whether alpha is out of reach even with a `gain` of so many pawns.
 #[inline]
-fn falls_short(standing: Score, gain: i32, best: &Best) -> bool {
-    standing + (p::delta_pawn() * gain + p::delta_margin()) <= best.window.alpha
+fn fails_delta_pruning(eval: Score, gain: i32, best: &Best) -> bool {
+    eval + (p::delta_pawn() * gain + p::delta_margin()) <= best.window.alpha
 }
 
 /// Whether a move is not worth a node. In check, every move is until one escapes mate.
 #[inline(always)]
-fn is_idle(
+fn is_pruned(
     position: &Position,
     field: &LazyField,
     mv: Move,
-    standing: Option<Score>,
+    eval: Option<Score>,
     best: &Best,
 ) -> bool {
     !best.score.is_loss()
         && (position.is_quiet(mv)
             || mv.promotion.is_some_and(|piece| piece != Piece::Queen)
-            || standing.is_some_and(|standing| falls_short(standing, position.gain(mv), best))
+            || eval.is_some_and(|eval| fails_delta_pruning(eval, position.gain(mv), best))
             || !field.see_ge(mv, 0))
 }

@@ -9,10 +9,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
-use super::alpha_beta::Situation;
 use super::candidate::Candidate;
+use super::node_state::NodeState;
 use super::parameters::PARALLEL_MIN_DEPTH;
-use super::searcher::{Memory, Searcher, Task};
+use super::searcher::{Searcher, Task, ThreadData};
 use super::window::Window;
 use crate::chess::{Checks, Move, Position};
 use crate::ordering::Node;
@@ -84,9 +84,9 @@ pub struct Team<'a> {
 }
 
 impl<'a> Team<'a> {
-    pub fn new(task: &Task<'a>, memories: &'a mut [Memory], budget: &Arc<Budget>) -> Self {
-        let enlist = |memory| Searcher::new(task, memory, Meter::new(budget.clone()));
-        let searchers = memories.iter_mut().map(enlist).collect();
+    pub fn new(task: &Task<'a>, threads: &'a mut [ThreadData], budget: &Arc<Budget>) -> Self {
+        let enlist = |data| Searcher::new(task, data, Meter::new(budget.clone()));
+        let searchers = threads.iter_mut().map(enlist).collect();
         let (root, budget) = (task.game.position(), budget.clone());
         Self { root, searchers, budget, effort: Effort::default() }
     }
@@ -103,36 +103,42 @@ impl<'a> Team<'a> {
         effort.get(&mv).map_or(0.0, |&own| own as f64 / effort.values().sum::<u64>().max(1) as f64)
     }
 
-    pub fn furthest_ply(&self) -> usize {
-        self.searchers.iter().map(|searcher| searcher.furthest_ply).max().unwrap_or(0)
+    pub fn seldepth(&self) -> usize {
+        self.searchers.iter().map(|searcher| searcher.seldepth).max().unwrap_or(0)
     }
 
-    /// The best of `moves` at `depth`, or a bound if it lies outside `window`. `favourite` was the
+    /// The best of `moves` at `depth`, or a bound if it lies outside `window`. `previous_best` was the
     /// best before.
     pub fn best_line(
         &mut self,
         moves: &[Move],
-        favourite: Option<Move>,
+        previous_best: Option<Move>,
         window: Window,
         depth: i32,
     ) -> Result<Line, Interrupted> {
         self.searchers.iter_mut().for_each(|searcher| searcher.root_depth = depth);
-        let queue = self.rank(moves, favourite, depth)?;
+        let queue = self.rank(moves, previous_best, depth)?;
         let mut best = Line { score: -Score::INFINITE, moves: Vec::new() };
         if self.settle(&queue, &mut best, window, depth).is_ok() {
             return Ok(best);
         }
-        let favourite_waits = queue.lock().iter().any(|waiting| Some(waiting.mv) == favourite);
-        let is_better = !favourite_waits && best.score > window.alpha;
+        let previous_best_waits =
+            queue.lock().iter().any(|waiting| Some(waiting.mv) == previous_best);
+        let is_better = !previous_best_waits && best.score > window.alpha;
         Err(Interrupted { improvement: is_better.then_some(best) })
     }
 
-    fn rank(&mut self, moves: &[Move], favourite: Option<Move>, depth: i32) -> Result<Queue, Halt> {
-        let node = Node { depth, tt_move: favourite, ..Node::root(self.root) };
+    fn rank(
+        &mut self,
+        moves: &[Move],
+        previous_best: Option<Move>,
+        depth: i32,
+    ) -> Result<Queue, Halt> {
+        let node = Node { depth, tt_move: previous_best, ..Node::root(self.root) };
         let checks = Checks::new(self.root);
         let searcher = &mut self.searchers[0];
         searcher.meter.join_round();
-        searcher.memory.picker.start(&node);
+        searcher.data.picker.start(&node);
         let mut ranked = VecDeque::with_capacity(moves.len());
         while let Some(pick) = searcher.next_move(&node)? {
             if moves.contains(&pick.mv) {
@@ -176,10 +182,12 @@ impl<'a> Team<'a> {
         let lines = self.race(depth, |searcher, node, effort| {
             let score =
                 effort.charge(searcher, node.position, candidate.mv, |searcher, next| {
-                    searcher.search_principal(node, &Situation::ROOT, candidate, next, window).ok()
+                    searcher
+                        .full_window_search(node, &NodeState::ROOT, candidate, next, window)
+                        .ok()
                 })?;
-            searcher.memory.path.extend_variation(0, candidate.mv);
-            Some(Line { score, moves: searcher.memory.path.variation(0).to_vec() })
+            searcher.data.stack.update_pv(0, candidate.mv);
+            Some(Line { score, moves: searcher.data.stack.pv(0).to_vec() })
         });
         lines.into_iter().next().ok_or(Halt)
     }
@@ -196,7 +204,7 @@ impl<'a> Team<'a> {
                 let candidate = queue.take()?;
                 let tested =
                     effort.charge(searcher, node.position, candidate.mv, |searcher, next| {
-                        searcher.scout(node, &Situation::ROOT, &candidate, next, alpha)
+                        searcher.null_window_search(node, &NodeState::ROOT, &candidate, next, alpha)
                     });
                 if tested.inspect_err(|Halt| queue.put_back(candidate)).ok()? > alpha {
                     return Some(candidate);

@@ -4,7 +4,7 @@ use std::ops::Neg;
 
 use super::parameters::ASPIRATION_MAX_MARGIN;
 use crate::search::Score;
-use crate::search::table::Bound;
+use crate::search::tt::Bound;
 
 /// Scores at or below `alpha` are too low to matter, and those at or above `beta` too high.
 #[derive(Clone, Copy, Debug)]

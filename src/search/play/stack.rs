@@ -13,25 +13,25 @@ struct Frame {
     /// How many plies back a repetition may lie, for it cannot cross a null move.
     reach: usize,
     /// The corrected static score. There is none in check, or at the root.
-    standing: Option<Score>,
+    eval: Option<Score>,
 }
 
-pub struct Path {
+pub struct Stack {
     /// Repetition keys: the game's, then from `root` on the search's.
     keys: Vec<u64>,
     root: usize,
     frames: [Frame; MAX_PLY],
-    variations: Vec<ArrayVec<Move, MAX_PLY>>,
+    pvs: Vec<ArrayVec<Move, MAX_PLY>>,
 }
 
-impl Default for Path {
+impl Default for Stack {
     fn default() -> Self {
-        let variations = vec![ArrayVec::new(); MAX_PLY];
-        Self { keys: Vec::new(), root: 0, frames: [Frame::default(); _], variations }
+        let pvs = vec![ArrayVec::new(); MAX_PLY];
+        Self { keys: Vec::new(), root: 0, frames: [Frame::default(); _], pvs }
     }
 }
 
-impl Path {
+impl Stack {
     pub fn start(&mut self, game: &Game) {
         self.root = game.earlier_keys().len();
         self.keys.clear();
@@ -45,7 +45,7 @@ impl Path {
     pub fn enter(&mut self, ply: usize, step: Option<Step>, position: &Position) {
         let reach = if step.is_some() { self.frames[ply - 1].reach + 1 } else { 0 };
         let reach = reach.min(position.halfmove_clock() as usize);
-        self.frames[ply] = Frame { step, reach, standing: None };
+        self.frames[ply] = Frame { step, reach, eval: None };
         self.keys[self.root + ply] = position.key();
     }
 
@@ -62,10 +62,10 @@ impl Path {
 
     /// Records the static score at `ply`, and returns whether it beats that side's last one.
     #[inline]
-    pub fn note_standing(&mut self, ply: usize, standing: Option<Score>) -> bool {
-        self.frames[ply].standing = standing;
-        let before = |plies| self.frames[ply.saturating_sub(plies)].standing;
-        standing > before(2).or_else(|| before(4))
+    pub fn record_eval(&mut self, ply: usize, eval: Option<Score>) -> bool {
+        self.frames[ply].eval = eval;
+        let before = |plies| self.frames[ply.saturating_sub(plies)].eval;
+        eval > before(2).or_else(|| before(4))
     }
 
     /// Whether the position at `ply` stands for the third time. Within the search a second time is
@@ -85,18 +85,18 @@ impl Path {
         false
     }
 
-    pub fn variation(&self, ply: usize) -> &[Move] {
-        &self.variations[ply]
+    pub fn pv(&self, ply: usize) -> &[Move] {
+        &self.pvs[ply]
     }
 
     #[inline]
-    pub fn clear_variation(&mut self, ply: usize) {
-        self.variations[ply].clear();
+    pub fn clear_pv(&mut self, ply: usize) {
+        self.pvs[ply].clear();
     }
 
     /// Makes `mv`, followed by the variation just found below it, the best line from `ply`.
-    pub fn extend_variation(&mut self, ply: usize, mv: Move) {
-        let (upper, lower) = self.variations.split_at_mut(ply + 1);
+    pub fn update_pv(&mut self, ply: usize, mv: Move) {
+        let (upper, lower) = self.pvs.split_at_mut(ply + 1);
         upper[ply].clear();
         upper[ply].push(mv);
         upper[ply].extend(lower[0].iter().copied());

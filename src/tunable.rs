@@ -11,8 +11,8 @@ macro_rules! tunable {
         enum Place { $($name),* }
 
         #[cfg(feature = "tune")]
-        pub static TUNABLES: [super::tunable::Tunable; [$(Place::$name),*].len()] =
-            [$(super::tunable::Tunable::new(stringify!($name), $value, $range)),*];
+        pub static TUNABLES: [$crate::tunable::Tunable; [$(Place::$name),*].len()] =
+            [$($crate::tunable::Tunable::new(stringify!($name), $value, $range)),*];
 
         $(
             $(#[$doc])*
@@ -27,7 +27,7 @@ macro_rules! tunable {
     };
 }
 
-pub(super) use tunable;
+pub(crate) use tunable;
 
 /// Its value holds for every engine in the process.
 #[cfg(feature = "tune")]

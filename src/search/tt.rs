@@ -1,4 +1,4 @@
-//! The transposition table that all threads of a play search share.
+//! The transposition table (TT) that all threads of a play search share.
 //!
 //! It takes no locks. An entry is an atomic word and a 16-bit check made of its key and that word,
 //! so one that two threads have torn is passed over. Now and then an entry belongs to another
@@ -49,9 +49,9 @@ pub struct Entry {
     pub bound: Bound,
     pub depth: i32,
     /// The static score, unless the position is in check.
-    pub evaluation: Score,
+    pub static_eval: Score,
     /// Whether the position has been on a principal variation.
-    pub is_principal: bool,
+    pub tt_pv: bool,
 }
 
 /// From the low bits up: move 16, score 16, evaluation 16, depth 8, bound 2, principal 1, generation 5.
@@ -65,10 +65,9 @@ impl Word {
         let mv = entry.best_move.map_or(0, |Move { from, to, promotion }| {
             from as u64 | (to as u64) << 6 | promotion.map_or(0, |piece| piece as u64) << 12
         });
-        let [score, evaluation] = [entry.score, entry.evaluation].map(|it| it.to_bits() as u64);
-        let flags =
-            entry.bound as u64 | (entry.is_principal as u64) << 2 | (generation as u64) << 3;
-        Self(mv | score << 16 | evaluation << 32 | (entry.depth as u8 as u64) << 48 | flags << 56)
+        let [score, static_eval] = [entry.score, entry.static_eval].map(|it| it.to_bits() as u64);
+        let flags = entry.bound as u64 | (entry.tt_pv as u64) << 2 | (generation as u64) << 3;
+        Self(mv | score << 16 | static_eval << 32 | (entry.depth as u8 as u64) << 48 | flags << 56)
     }
 
     #[inline]
@@ -81,14 +80,14 @@ impl Word {
                 promotion: Piece::try_index(mv >> 12).filter(|&piece| piece != Piece::Pawn),
             }),
             score: Score::from_bits((self.0 >> 16) as u16),
-            evaluation: Score::from_bits((self.0 >> 32) as u16),
+            static_eval: Score::from_bits((self.0 >> 32) as u16),
             depth: self.depth(),
             bound: match (self.0 >> 56) & 3 {
                 1 => Bound::Lower,
                 2 => Bound::Upper,
                 _ => Bound::Exact,
             },
-            is_principal: (self.0 >> 58) & 1 == 1,
+            tt_pv: (self.0 >> 58) & 1 == 1,
         }
     }
 
@@ -140,12 +139,12 @@ impl Bucket {
 }
 
 #[derive(Default)]
-pub struct Table {
+pub struct TranspositionTable {
     buckets: Vec<Bucket>,
     generation: u8,
 }
 
-impl Table {
+impl TranspositionTable {
     /// Replaces the table with an empty one, or returns false and keeps it if memory is short.
     pub fn resize(&mut self, megabytes: usize) -> bool {
         let (mut buckets, length) = (Vec::new(), megabytes.saturating_mul(BUCKETS_PER_MB));
@@ -231,8 +230,8 @@ mod tests {
 
     const KEY: u64 = 0xdead_beef_1234_5678;
 
-    fn table() -> Table {
-        let mut table = Table::default();
+    fn table() -> TranspositionTable {
+        let mut table = TranspositionTable::default();
         assert!(table.resize(1));
         table
     }
@@ -243,8 +242,8 @@ mod tests {
             score: Score::DRAW - 321,
             bound: Bound::Upper,
             depth,
-            evaluation: Score::DRAW - 45,
-            is_principal: true,
+            static_eval: Score::DRAW - 45,
+            tt_pv: true,
         }
     }
 
@@ -270,7 +269,9 @@ mod tests {
     #[test]
     fn a_full_bucket_gives_up_its_shallowest_entry_unless_another_is_old() {
         let mut table = table();
-        let kept = |table: &Table| [0, 1, 2, 3, 4].map(|at| table.probe(KEY + at, 0).is_some());
+        let kept = |table: &TranspositionTable| {
+            [0, 1, 2, 3, 4].map(|at| table.probe(KEY + at, 0).is_some())
+        };
         table.store(KEY, 0, entry(7));
         table.start_search();
         for (at, depth) in [(1, 2), (2, 5), (3, 4)] {

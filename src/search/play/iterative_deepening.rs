@@ -8,22 +8,22 @@ use super::root::{Interrupted, Team};
 use super::searcher::Task;
 use super::window::Window;
 use crate::chess::Move;
-use crate::search::table::{Bound, Table};
+use crate::search::tt::{Bound, TranspositionTable};
 use crate::search::{Limits, Line, Report, Score};
 
 /// Runs the iterations that the limits allow, and reports each.
 pub fn deepen(task: &Task, mut team: Team, on_iteration: &mut dyn FnMut(&Report)) -> Report {
     let started = Instant::now();
-    let Task { limits, control, moves, endgame, .. } = task;
+    let Task { limits, control, moves, syzygy, .. } = task;
     let report = |team: &mut Team, depth, lines: &[Line]| Report {
         depth,
-        selective_depth: team.furthest_ply(),
+        selective_depth: team.seldepth(),
         work: team.work(),
         elapsed: started.elapsed(),
-        table_permille: task.table.fill_permille(),
-        tablebase_hits: endgame.hits(),
-        is_root_in_tables: moves.iter().any(|&mv| endgame.grade(mv).is_some()),
-        lines: lines.iter().map(|line| endgame.annotate(line)).collect(),
+        table_permille: task.tt.fill_permille(),
+        tablebase_hits: syzygy.hits(),
+        is_root_in_tables: moves.iter().any(|&mv| syzygy.grade(mv).is_some()),
+        lines: lines.iter().map(|line| syzygy.annotate(line)).collect(),
     };
 
     let mut lines = vec![unsearched_line(task)];
@@ -43,8 +43,9 @@ pub fn deepen(task: &Task, mut team: Team, on_iteration: &mut dyn FnMut(&Report)
             }
         }
         on_iteration(&report(&mut team, reached, &lines));
-        let patience = patience(stability, team.node_share(lines[0].moves[0]));
-        let is_late = task.deadlines.soft.is_some_and(|it| control.has_used(it.mul_f64(patience)));
+        let time_scale = time_scale(stability, team.node_share(lines[0].moves[0]));
+        let is_late =
+            task.deadlines.soft.is_some_and(|it| control.has_used(it.mul_f64(time_scale)));
         let is_forced = limits.clock.is_some() && moves.len() == 1;
         let is_spent = limits.soft_nodes.is_some_and(|nodes| team.work().nodes >= nodes);
         if is_forced || is_late || is_spent || is_settled(&lines, limits, reached) {
@@ -67,7 +68,7 @@ pub fn assist(task: &Task, mut team: Team) {
 
 /// How many times the usual time a move deserves: more while the choice is unsettled, or other moves
 /// are hard to refute.
-fn patience(stability: usize, node_share: f64) -> f64 {
+fn time_scale(stability: usize, node_share: f64) -> f64 {
     let by_stability = p::TIME_BY_STABILITY[stability.min(p::TIME_BY_STABILITY.len() - 1)];
     let [with_none, with_all] = p::TIME_BY_NODE_SHARE;
     by_stability / 100.0 * (with_none + (with_all - with_none) * node_share) / 100.0
@@ -81,10 +82,10 @@ fn last_depth(limits: &Limits) -> u32 {
 /// The answer when there is no time to search: the table's move, else the best safe capture.
 fn unsearched_line(task: &Task) -> Line {
     let root = task.game.position();
-    let entry = task.table.probe(Table::key(root, root.key()), 0);
+    let entry = task.tt.probe(TranspositionTable::key(root, root.key()), 0);
     let hash_move = entry.and_then(|entry| entry.best_move);
     let promise = |&mv: &Move| (Some(mv) == hash_move, root.see_ge(mv, 0), root.gain(mv));
-    match task.endgame.best_of(&task.moves).into_iter().max_by_key(promise) {
+    match task.syzygy.best_of(&task.moves).into_iter().max_by_key(promise) {
         Some(mv) => Line { score: task.settings.static_score(root), moves: vec![mv] },
         None if root.in_check() => Line { score: Score::mated_at(0), moves: Vec::new() },
         None => Line { score: Score::DRAW, moves: Vec::new() },
@@ -101,31 +102,31 @@ fn iterate(
     let mut left = task.moves.clone();
     let mut lines = Vec::new();
     while lines.len() < task.settings.multi_pv && !left.is_empty() {
-        let choices = task.endgame.best_of(&left);
+        let choices = task.syzygy.best_of(&left);
         let expected = previous.iter().find(|line| choices.contains(&line.moves[0]));
-        let line = aspire(team, &choices, expected, depth as i32)?;
+        let line = aspiration_search(team, &choices, expected, depth as i32)?;
         left.retain(|&mv| mv != line.moves[0]);
         lines.push(line);
     }
-    lines.sort_by_key(|line| Reverse((task.endgame.grade(line.moves[0]), line.score)));
+    lines.sort_by_key(|line| Reverse((task.syzygy.grade(line.moves[0]), line.score)));
     Ok(lines)
 }
 
 /// The best of `moves`, sought first in a narrow window round the `expected` line's score.
-fn aspire(
+fn aspiration_search(
     team: &mut Team,
     moves: &[Move],
     expected: Option<&Line>,
     depth: i32,
 ) -> Result<Line, Interrupted> {
-    let mut favourite = expected.map(|line| line.moves[0]);
+    let mut previous_best = expected.map(|line| line.moves[0]);
     let mut margin = p::aspiration_margin();
     let guess = expected.filter(|_| depth >= p::ASPIRATION_MIN_DEPTH);
     let mut window = guess.map_or(Window::OPEN, |line| Window::around(line.score, margin));
-    let mut usurper = None;
+    let mut failed_high = None;
     loop {
-        let line = team.best_line(moves, favourite, window, depth).map_err(|halted| {
-            Interrupted { improvement: halted.improvement.or_else(|| usurper.take()) }
+        let line = team.best_line(moves, previous_best, window, depth).map_err(|halted| {
+            Interrupted { improvement: halted.improvement.or_else(|| failed_high.take()) }
         })?;
         margin *= 2;
         let wider = Window::around(line.score, margin);
@@ -133,9 +134,9 @@ fn aspire(
             Bound::Exact => return Ok(line),
             Bound::Upper => window.alpha = wider.alpha,
             Bound::Lower => {
-                if favourite.replace(line.moves[0]) != Some(line.moves[0]) {
+                if previous_best.replace(line.moves[0]) != Some(line.moves[0]) {
                     // Only the first move of a line that fails high means anything.
-                    usurper = Some(Line { score: window.beta, moves: vec![line.moves[0]] });
+                    failed_high = Some(Line { score: window.beta, moves: vec![line.moves[0]] });
                 }
                 window.beta = wider.beta;
             }
@@ -158,7 +159,7 @@ mod tests {
 
     #[test]
     fn a_doubtful_choice_gets_more_time_and_a_clear_one_less() {
-        assert!(patience(0, 0.3) > 2.0 && patience(20, 0.95) < 0.7);
-        assert!(patience(1, 0.6) > patience(2, 0.6) && patience(2, 0.6) > patience(2, 0.7));
+        assert!(time_scale(0, 0.3) > 2.0 && time_scale(20, 0.95) < 0.7);
+        assert!(time_scale(1, 0.6) > time_scale(2, 0.6) && time_scale(2, 0.6) > time_scale(2, 0.7));
     }
 }

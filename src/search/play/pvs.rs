@@ -1,0 +1,233 @@
+//! Principal variation search (PVS).
+
+use arrayvec::ArrayVec;
+
+use super::candidate::Candidate;
+use super::extensions::{self, Singularity};
+use super::node_state::{Best, NodeState, Request, StaticEval};
+use super::parameters::MAX_FAILED_MOVES;
+use super::pruning::{self, Verdict};
+use super::reductions;
+use super::searcher::{Searcher, tt_cutoff};
+use super::window::Window;
+use crate::chess::{Checks, Move, Position};
+use crate::ordering::{Node, Pick};
+use crate::search::Score;
+use crate::search::tt::Bound;
+use crate::work::Halt;
+
+impl Searcher<'_> {
+    /// The score of the position just entered.
+    pub fn search<const PV: bool>(
+        &mut self,
+        position: &Position,
+        request: Request,
+    ) -> Result<Score, Halt> {
+        let Request { window, depth, ply, cut_node } = request;
+
+        // Step 1. Quiescence search at the horizon.
+        if depth <= 0 {
+            return self.quiesce::<PV>(position, window, ply);
+        }
+
+        // Step 2. Draws by rule, and mate distance pruning.
+        if let Some(score) = self.enter_node::<PV>(position, ply)? {
+            return Ok(score);
+        }
+        if !PV && let Some(score) = window.mate_distance_cutoff(ply) {
+            return Ok(score);
+        }
+
+        // Step 3. Transposition table (TT) probe and cutoff.
+        let recent = self.data.stack.recent(ply);
+        let mut node = Node { ply, depth, is_pv: PV, recent, ..Node::root(position) };
+        let entry = self.tt_probe(position, &node.field, ply);
+        if !PV && let Some(score) = tt_cutoff(entry, position, window, depth, ply) {
+            return Ok(score);
+        }
+        node.tt_move = entry.and_then(|entry| entry.best_move);
+
+        // Step 4. Syzygy tablebase probe.
+        if self.prunes_nodes
+            && let Some(score) = self.syzygy.value(position, ply)
+        {
+            return Ok(score);
+        }
+
+        // Step 5. Static evaluation (NNUE and correction history), and whether it is improving.
+        let eval = self.static_eval(position, &node.field, entry, ply);
+        let mut state = NodeState {
+            eval,
+            improving: self.data.stack.record_eval(ply, eval.map(|it| it.corrected)),
+            tt_pv: PV || entry.is_some_and(|entry| entry.tt_pv),
+            cut_node,
+            ..NodeState::ROOT
+        };
+
+        if self.prunes_nodes {
+            // Step 6. Reverse futility pruning (RFP).
+            if !PV && let Some(score) = pruning::reverse_futility(&state, window, depth) {
+                return Ok(score);
+            }
+
+            // Step 7. Null move pruning (NMP).
+            if !PV && let Some(score) = self.null_move_pruning(&node, &state, window)? {
+                return Ok(score);
+            }
+
+            // Step 8. Internal iterative reduction (IIR).
+            node.depth -= reductions::iir(&node, &state);
+
+            // Step 9. Singular extension, and multi-cut.
+            match self.singularity(&mut node, &state, entry, window)? {
+                Singularity::MultiCut(score) => return Ok(score),
+                Singularity::Extension(plies) => state.singular_extension = plies,
+            }
+        }
+
+        // Step 10. The moves.
+        let best = self.search_moves::<PV>(&node, &state, window)?;
+
+        // Step 11. Correction history update, and TT store.
+        self.update_correction_history(&node, eval, window, &best);
+        let entry = best.entry(window, node.depth, eval, state.tt_pv);
+        self.tt_store(position, ply, entry);
+        Ok(best.score)
+    }
+
+    pub fn search_moves<const PV: bool>(
+        &mut self,
+        node: &Node,
+        state: &NodeState,
+        window: Window,
+    ) -> Result<Best, Halt> {
+        let (position, ply) = (node.position, node.ply);
+        let checks = Checks::new(position);
+        let mut best = Best::new(-Score::INFINITE, window);
+        let mut failed = ArrayVec::<Move, MAX_FAILED_MOVES>::new();
+        let (mut rank, mut wants_quiets) = (0, true);
+        self.data.picker.start(node);
+
+        while let Some(pick @ Pick { mv, .. }) = self.next_move(node)? {
+            if state.excluded == Some(mv) || (!wants_quiets && position.is_quiet(mv)) {
+                continue;
+            }
+            let candidate = Candidate::new(node, &checks, pick, rank);
+            rank += 1;
+            match self.prune_move(&candidate, node, state, &best) {
+                Verdict::Search => self.tt.prefetch(position.likely_key_after(mv)),
+                Verdict::Skip => continue,
+                Verdict::SkipQuiets => {
+                    wants_quiets = false;
+                    self.data.picker.skip_quiets(node);
+                    continue;
+                }
+            }
+            let score = self.search_move::<PV>(node, state, &candidate, best.window)?;
+            self.consider::<PV>(&mut best, mv, score, ply);
+            if best.is_cutoff() {
+                self.data.picker.on_cutoff(node, mv, &failed);
+                break;
+            }
+            if !failed.is_full() {
+                failed.push(mv);
+            }
+        }
+        if rank == 0 && state.excluded.is_none() {
+            best.score = if position.in_check() { Score::mated_at(ply) } else { Score::DRAW };
+        }
+        Ok(best)
+    }
+
+    /// The first move gets the whole window. Each later one must beat alpha in a null window first.
+    #[inline]
+    fn search_move<const PV: bool>(
+        &mut self,
+        node: &Node,
+        state: &NodeState,
+        candidate: &Candidate,
+        window: Window,
+    ) -> Result<Score, Halt> {
+        let next = self.make(node.position, candidate.mv, node.ply);
+        if !PV || candidate.rank > 0 {
+            let score = self.null_window_search(node, state, candidate, &next, window.alpha)?;
+            if !PV || window.bound_of(score) == Bound::Upper {
+                return Ok(score);
+            }
+        }
+        self.full_window_search(node, state, candidate, &next, window)
+    }
+
+    /// The score in `window` of the move that led to `next`, with its variation.
+    #[inline]
+    pub fn full_window_search(
+        &mut self,
+        node: &Node,
+        state: &NodeState,
+        candidate: &Candidate,
+        next: &Position,
+        window: Window,
+    ) -> Result<Score, Halt> {
+        let request = self.child_request(candidate, node, state, window);
+        Ok(-self.search::<true>(next, Request { cut_node: false, ..request })?)
+    }
+
+    /// Tests whether the move that led to `next` beats `alpha`, at a reduced depth first if it is late.
+    #[inline]
+    pub fn null_window_search(
+        &mut self,
+        node: &Node,
+        state: &NodeState,
+        candidate: &Candidate,
+        next: &Position,
+        alpha: Score,
+    ) -> Result<Score, Halt> {
+        let full = self.child_request(candidate, node, state, Window::just_above(alpha));
+        let reduction = if self.selective { reductions::lmr(candidate, node, state) } else { 0 };
+        let depth = (full.depth - reduction).max(1);
+        if depth < full.depth {
+            let reduced = Request { depth, cut_node: true, ..full };
+            let score = -self.search::<false>(next, reduced)?;
+            if score <= alpha {
+                return Ok(score);
+            }
+        }
+        Ok(-self.search::<false>(next, full)?)
+    }
+
+    /// What to ask of the position after `candidate`, with any extension and no reduction.
+    #[inline(always)]
+    fn child_request(
+        &self,
+        candidate: &Candidate,
+        node: &Node,
+        state: &NodeState,
+        window: Window,
+    ) -> Request {
+        let extension =
+            if self.may_extend(node) { extensions::of_move(candidate, node, state) } else { 0 };
+        Request {
+            window: -window,
+            depth: node.depth - 1 + extension,
+            ply: node.ply + 1,
+            cut_node: !state.cut_node,
+        }
+    }
+
+    /// A quiet result that contradicts the static score shows how far that is out.
+    #[inline(always)]
+    fn update_correction_history(
+        &mut self,
+        node: &Node,
+        eval: Option<StaticEval>,
+        window: Window,
+        best: &Best,
+    ) {
+        let Some(StaticEval { corrected, .. }) = eval else { return };
+        let is_quiet = best.mv.is_none_or(|mv| node.position.is_quiet(mv));
+        if is_quiet && window.bound_of(best.score).excludes(best.score, corrected) {
+            let error = best.score.centipawns() - corrected.centipawns();
+            self.data.corrections.learn(node.position, error, node.depth);
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Reductions: the rules for searching a node or a move less deeply.
+
+use super::candidate::Candidate;
+use super::node_state::NodeState;
+use super::parameters as p;
+use crate::ordering::Node;
+
+/// Internal iterative reduction (IIR). A node that should have a hash move and has none will be badly ordered, so it is searched less
+/// deeply now and finds one for next time.
+#[inline]
+pub fn iir(node: &Node, state: &NodeState) -> i32 {
+    let matters = node.is_pv || state.cut_node;
+    (matters && node.tt_move.is_none() && node.depth >= p::ITERATIVE_REDUCTION_MIN_DEPTH) as i32
+}
+
+/// Late move reduction (LMR): the plies to take off the first look at this move.
+#[inline]
+pub fn lmr(candidate: &Candidate, node: &Node, state: &NodeState) -> i32 {
+    if node.depth < p::REDUCTION_MIN_DEPTH || candidate.rank < p::REDUCTION_MIN_RANK {
+        return 0;
+    }
+    let parts = base_reduction(candidate, node) - candidate.prior / p::reduction_history_divisor()
+        + p::reduction_if_noisy() * !candidate.is_quiet as i32
+        + p::reduction_if_check() * candidate.gives_check as i32
+        + p::reduction_if_principal() * state.tt_pv as i32
+        + p::reduction_if_worsening() * !state.improving as i32
+        + p::reduction_if_cutoff_expected() * state.cut_node as i32;
+    parts.max(0) / p::PLY
+}
+
+/// The reduction that depth and rank alone would give, in parts of a ply.
+#[inline]
+pub fn base_reduction(candidate: &Candidate, node: &Node) -> i32 {
+    let growth = log2_sixteenths(node.depth as u32) * log2_sixteenths(candidate.rank as u32 + 1);
+    p::reduction_base() + p::reduction_scale() * growth / (16 * 16)
+}
+
+/// Sixteen times the logarithm, linear between powers of two. Integers give the same search on every
+/// machine, which floating-point logarithms need not.
+#[inline]
+fn log2_sixteenths(value: u32) -> i32 {
+    let whole = value.ilog2();
+    (16 * whole + ((value << 4) >> whole) - 16) as i32
+}
