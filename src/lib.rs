@@ -14,18 +14,25 @@
 //! and [`run`] is the whole program. The items here are all that the library promises to keep.
 //! `docs/architecture.md` maps the modules behind them.
 
+// Without the lab and the viewer, the parts of the lower layers that only they call lie idle.
+#![cfg_attr(not(all(feature = "lab", feature = "viewer")), allow(dead_code, unused_imports))]
+
 mod chess;
 mod cli;
 mod eval;
 mod field;
 mod files;
+#[cfg(feature = "formats")]
 mod formats;
 #[cfg(feature = "fuzz")]
 #[doc(hidden)]
 pub mod fuzz;
+#[cfg(feature = "lab")]
 mod lab;
 mod ordering;
 mod search;
+#[cfg(feature = "lab")]
+mod self_play;
 mod tablebase;
 #[cfg(test)]
 mod testing;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 /// Each may use those before it, except that `verify` uses none.
-const LAYERS: [&str; 17] = [
+const LAYERS: [&str; 18] = [
     "verify",
     "chess",
     "field",
@@ -13,6 +13,7 @@ const LAYERS: [&str; 17] = [
     "eval",
     "tablebase",
     "search",
+    "self_play",
     "files",
     "formats",
     "lab",
@@ -49,5 +50,39 @@ fn no_layer_uses_a_later_one() {
                 );
             }
         }
+    }
+}
+
+/// The sibling modules that `file` imports. An item of their parent counts as `mod`.
+fn siblings_used(file: &Path) -> Vec<String> {
+    let text = std::fs::read_to_string(file).unwrap();
+    let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+    let imports = code.split("use super::").skip(1).map(|rest| rest.split(';').next().unwrap());
+    let first_segments = imports.flat_map(|import| match import.strip_prefix('{') {
+        Some(list) => list.split(',').collect(),
+        None => vec![import],
+    });
+    let name = |path: &str| {
+        let name = path.trim().split([':', '}']).next().unwrap();
+        (if file.with_file_name(name).with_extension("rs").exists() { name } else { "mod" }).into()
+    };
+    first_segments.map(name).collect()
+}
+
+#[test]
+fn no_imports_go_in_a_circle_within_a_folder() {
+    for folder in ["formats/pgn", "ordering/tension", "search/play"] {
+        let mut files = sources(Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(folder));
+        files.retain(|file| !file.ends_with("tests.rs") && !file.ends_with("mod.rs"));
+        // Peels off the files that import none of those left. `mod` imports all, and so stays.
+        loop {
+            let left: Vec<_> = files.iter().map(|it| it.file_stem().unwrap().to_owned()).collect();
+            let is_left = |name: &String| name == "mod" || left.contains(&name.into());
+            files.retain(|file| siblings_used(file).iter().any(is_left));
+            if files.len() == left.len() {
+                break;
+            }
+        }
+        assert!(files.is_empty(), "{files:#?}");
     }
 }

@@ -7,6 +7,7 @@ mod fen;
 mod foresight;
 mod game;
 mod notation;
+mod packed;
 mod perft;
 mod position;
 mod see;
@@ -18,6 +19,7 @@ pub use cozy_chess::{BitBoard, Color, File, Move, Piece, Rank, Square};
 pub use fen::{FenError, ParsedFen};
 pub use game::{Game, Outcome};
 pub use notation::MoveError;
+pub use packed::PackedMove;
 pub use perft::Perft;
 pub use position::{MAX_MOVES, MoveList, Position};
 

@@ -2,9 +2,9 @@
 
 use std::io::Write;
 
-use crate::lab::bench;
 use crate::ordering::Ordering;
 use crate::search::Settings;
+use crate::search::bench;
 
 /// Run a fixed search, and print its node count and speed
 #[derive(clap::Args)]

@@ -3,15 +3,21 @@
 mod arguments;
 mod bench;
 mod completions;
+#[cfg(feature = "lab")]
 mod corpus;
+#[cfg(feature = "lab")]
 mod experiment;
 mod field;
+#[cfg(feature = "lab")]
 mod matches;
 mod order;
 mod perft;
+#[cfg(feature = "lab")]
 mod progress;
 mod prove;
+#[cfg(feature = "viewer")]
 mod serve;
+#[cfg(feature = "lab")]
 mod solve;
 #[cfg(feature = "train")]
 mod train;
@@ -37,12 +43,17 @@ enum Command {
     Perft(perft::Perft),
     Field(field::Field),
     Order(order::Order),
+    #[cfg(feature = "lab")]
     Solve(solve::Solve),
     Prove(prove::Prove),
     Verify(verify::Verify),
+    #[cfg(feature = "lab")]
     Corpus(corpus::Corpus),
+    #[cfg(feature = "lab")]
     Experiment(experiment::Experiment),
+    #[cfg(feature = "lab")]
     Match(Box<matches::Match>),
+    #[cfg(feature = "viewer")]
     Serve(serve::Serve),
     #[cfg(feature = "train")]
     Train(train::Train),
@@ -61,16 +72,21 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let out = &mut anstream::stdout();
     let outcome = match cli.command {
         None => crate::uci::serve(out),
+        #[cfg(feature = "lab")]
         Some(Command::Corpus(command)) => command.run(out),
         Some(Command::Bench(command)) => command.run(out),
         Some(Command::Order(command)) => command.run(out),
         Some(Command::Perft(command)) => command.run(out),
         Some(Command::Field(command)) => command.run(out),
+        #[cfg(feature = "lab")]
         Some(Command::Solve(command)) => command.run(out),
         Some(Command::Prove(command)) => command.run(out),
         Some(Command::Verify(command)) => command.run(out),
+        #[cfg(feature = "lab")]
         Some(Command::Experiment(command)) => command.run(out),
+        #[cfg(feature = "lab")]
         Some(Command::Match(command)) => command.run(out),
+        #[cfg(feature = "viewer")]
         Some(Command::Serve(command)) => command.run(out),
         #[cfg(feature = "train")]
         Some(Command::Train(command)) => command.run(out),

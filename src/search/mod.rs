@@ -1,5 +1,6 @@
 //! The two searches: play, which prunes to be strong, and exact, which proves.
 
+pub mod bench;
 mod engine;
 pub mod exact;
 mod hardware;

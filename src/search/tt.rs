@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU16, AtomicU64};
 
 use super::{Score, hardware};
-use crate::chess::{Move, Piece, Position, Square};
+use crate::chess::{Move, PackedMove, Position};
 
 const WAYS: usize = 3;
 const BUCKETS_PER_MB: usize = (1 << 20) / size_of::<Bucket>();
@@ -62,9 +62,7 @@ struct Word(u64);
 impl Word {
     #[inline]
     fn new(entry: Entry, generation: u8) -> Self {
-        let mv = entry.best_move.map_or(0, |Move { from, to, promotion }| {
-            from as u64 | (to as u64) << 6 | promotion.map_or(0, |piece| piece as u64) << 12
-        });
+        let mv = PackedMove::new(entry.best_move).0 as u64;
         let [score, static_eval] = [entry.score, entry.static_eval].map(|it| it.to_bits() as u64);
         let flags = entry.bound as u64 | (entry.tt_pv as u64) << 2 | (generation as u64) << 3;
         Self(mv | score << 16 | static_eval << 32 | (entry.depth as u8 as u64) << 48 | flags << 56)
@@ -72,13 +70,8 @@ impl Word {
 
     #[inline]
     fn entry(self) -> Entry {
-        let mv = self.0 as u16 as usize;
         Entry {
-            best_move: (mv != 0).then(|| Move {
-                from: Square::index(mv & 63),
-                to: Square::index((mv >> 6) & 63),
-                promotion: Piece::try_index(mv >> 12).filter(|&piece| piece != Piece::Pawn),
-            }),
+            best_move: PackedMove(self.0 as u16).unpack(),
             score: Score::from_bits((self.0 >> 16) as u16),
             static_eval: Score::from_bits((self.0 >> 32) as u16),
             depth: self.depth(),

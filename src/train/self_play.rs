@@ -2,9 +2,8 @@
 
 use super::sample::Sample;
 use crate::chess::{Color, Game, Outcome, Position};
-use crate::lab::random_play::random_opening;
-use crate::search::{Engine, Limits};
-use crate::work::Control;
+use crate::search::{Engine, Limits, Score};
+use crate::self_play::{self, Turn, random_opening};
 
 /// One more in half of the games, so that either side may be the first to think.
 const RANDOM_PLIES: u32 = 8;
@@ -20,33 +19,36 @@ pub fn play(engine: &mut Engine, limits: &Limits, seed: u64) -> Vec<Sample> {
     let mut random = fastrand::Rng::with_seed(seed);
     let plies = RANDOM_PLIES + random.u32(..2);
     let mut game = random_opening(Position::default(), plies as usize, &mut random);
-    let (mut samples, mut for_white) = (Vec::new(), Vec::new());
-    engine.clear();
-    let winner = loop {
-        if let Some(winner) = result(&game, &for_white) {
-            break winner.color();
+    let (mut positions, mut for_white) = (Vec::new(), Vec::new());
+    let scores = self_play::play(engine, &mut game, |game, scores| {
+        let mover = !game.position().turn();
+        for_white.extend(scores.last().map(|score| seen_by_white(mover, *score)));
+        if result(game, &for_white).is_some() {
+            return Turn::Stop;
         }
-        let report = engine.search(&game, limits, &Control::default(), &mut |_| {});
-        let (position, mv) = (game.position(), report.lines[0].moves[0]);
-        let score = report.lines[0].score.centipawns();
-        for_white.push(if position.turn() == Color::White { score } else { -score });
-        if report.depth > 0
-            && score.abs() < WINNING.0
+        positions.push(game.position().clone());
+        Turn::Search(limits.clone())
+    });
+    let winner = result(&game, &for_white).and_then(End::color);
+    let first_ply = game.moves().len() - scores.len();
+    let sample = |((position, score), ply): ((Position, Score), usize)| {
+        let centipawns = score.centipawns();
+        let is_telling = centipawns.abs() < WINNING.0
             && !position.in_check()
-            && position.is_quiet(mv)
-        {
-            let ply = game.moves().len() as u16;
-            let (position, centipawns) = (position.clone(), score as i16);
-            samples.push(Sample { position, centipawns, half_points: 1, ply });
-        }
-        game.play(mv);
+            && position.is_quiet(game.moves()[ply]);
+        let half_points = winner.map_or(1, |winner| 2 * (position.turn() == winner) as u8);
+        is_telling.then_some(Sample {
+            position,
+            centipawns: centipawns as i16,
+            half_points,
+            ply: ply as u16,
+        })
     };
-    if let Some(winner) = winner {
-        for sample in &mut samples {
-            sample.half_points = 2 * (sample.position.turn() == winner) as u8;
-        }
-    }
-    samples
+    positions.into_iter().zip(scores).zip(first_ply..).filter_map(sample).collect()
+}
+
+fn seen_by_white(mover: Color, score: Score) -> i32 {
+    if mover == Color::White { score } else { -score }.centipawns()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,8 +2,8 @@
 
 use crate::chess::{File, Position, Rank, Square, color_name};
 use crate::field::{FieldReport, Rays};
-use crate::lab::bench::{self, Bench};
 use crate::search::Settings;
+use crate::search::bench::{self, Bench};
 use crate::view::order_table::OrderTable;
 use crate::view::terminal;
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use crate::chess::{Game, Move, Position};
 use crate::eval::chances::Model;
-use crate::lab::bench::per_second;
+use crate::search::bench::per_second;
 use crate::search::{EMPTY, Line, OPTIONS, OptionKind, Report, Score, Settings};
 
 pub const CLEAR_HASH: &str = "Clear Hash";

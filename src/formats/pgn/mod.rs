@@ -7,6 +7,8 @@
 //! The reader takes any encoding that [`super::text`] does, both kinds of comment, NAGs and
 //! evaluation signs, nested variations, `FEN` tags, Chess960, and games without tags or a result.
 
+mod error;
+mod record;
 mod replay;
 mod split;
 #[cfg(test)]
@@ -14,36 +16,6 @@ mod tests;
 mod tokens;
 mod write;
 
-pub use replay::GameError;
+pub use error::GameError;
+pub use record::{Record, Tags};
 pub use split::{Games, RawGame};
-
-use crate::chess::Game;
-
-/// A game's tag pairs, in the order of the file.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Tags(Vec<(String, String)>);
-
-impl Tags {
-    /// The value of a tag, whose name may be in any case.
-    pub fn get(&self, name: &str) -> Option<&str> {
-        self.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value)
-    }
-
-    pub fn push(&mut self, name: &str, value: impl Into<String>) {
-        self.0.push((name.into(), value.into()));
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
-    }
-}
-
-/// A game whose moves are known to be legal. It displays as PGN.
-#[derive(Clone, Debug)]
-pub struct Record {
-    pub tags: Tags,
-    pub game: Game,
-    /// `comments[n]` stands after `n` plies, and is empty if there is none. A replayed game has
-    /// one for each of its positions.
-    pub comments: Vec<String>,
-}

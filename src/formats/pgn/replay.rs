@@ -1,41 +1,10 @@
 //! Playing through the main line of a game.
 
-use super::split::MAX_GAME_BYTES;
+use super::error::{Cause, GameError};
+use super::record::Record;
+use super::split::RawGame;
 use super::tokens::{Token, Tokens};
-use super::{RawGame, Record};
-use crate::chess::{Color, FenError, Game, MoveError, ParsedFen, Position, Variant};
-
-/// Why a game cannot be used. It displays the cause alone, so that callers can name the file.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{cause}")]
-pub struct GameError {
-    pub line: u64,
-    pub(super) cause: Cause,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(super) enum Cause {
-    #[error("{0:?} is not a tag pair such as [White \"Name\"]")]
-    BadTag(String),
-    #[error("the variant {0:?} is not supported: only standard chess and Chess960 are")]
-    Variant(String),
-    #[error("bad FEN tag: {0}")]
-    Fen(FenError),
-    #[error("move {0} {1}")]
-    Move(String, MoveError),
-    #[error("the main line has a null move")]
-    NullMove,
-    #[error("a comment is never closed")]
-    OpenComment,
-    #[error("a variation is never closed")]
-    OpenVariation,
-    #[error("\")\" closes no variation")]
-    StrayParenthesis,
-    #[error("the game is longer than {} MiB", MAX_GAME_BYTES >> 20)]
-    TooLong,
-    #[error("{0}")]
-    Text(String),
-}
+use crate::chess::{Color, Game, ParsedFen, Position, Variant};
 
 impl RawGame {
     /// Plays the main line and gathers its comments.

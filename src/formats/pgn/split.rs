@@ -3,13 +3,10 @@
 use std::collections::VecDeque;
 use std::io::{self, Read};
 
-use super::replay::Cause;
+use super::error::{Cause, GameError, MAX_GAME_BYTES};
+use super::record::Tags;
 use super::tokens::{Token, Tokens, unescape};
-use super::{GameError, Tags};
 use crate::formats::text::{Line, Lines, TextError};
-
-/// The most that one game may hold. Nesting has no limit of its own, as nothing here recurses.
-pub const MAX_GAME_BYTES: usize = 16 << 20;
 
 /// One game's tags and text. Whether it is sound shows only in [`Self::replay`].
 #[derive(Clone, Debug, Default)]

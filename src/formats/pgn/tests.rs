@@ -1,5 +1,5 @@
 use super::*;
-use crate::chess::{Position, Variant};
+use crate::chess::{Game, Position, Variant};
 use crate::testing::{for_random_positions, position};
 
 fn split(bytes: &[u8]) -> Vec<RawGame> {

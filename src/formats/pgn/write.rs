@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use super::record::Record;
 use super::replay::move_label;
-use super::{Record, tokens};
+use super::tokens;
 use crate::chess::{Color, Position, Variant};
 
 const LINE_WIDTH: usize = 79;

@@ -8,12 +8,12 @@ use rayon::prelude::*;
 
 use super::CorpusError;
 use super::category::Category;
+use super::finder::{Find, Finder, sites};
 use super::oracle::Oracle;
-use super::prospector::{Find, Prospector, sites};
 use super::quota::{Grade, Quota};
 use super::referee::Referee;
-use super::self_play::SelfPlay;
 use super::store;
+use super::weak_games::WeakGames;
 use crate::chess::{Game, Position};
 use crate::files::write_whole;
 use crate::formats::suite::{Record, Suite};
@@ -37,7 +37,7 @@ pub enum Source {
 /// What one thread mines with.
 struct Tools<'a> {
     oracle: Oracle,
-    self_play: SelfPlay,
+    weak_games: WeakGames,
     referee: Option<Referee<'a>>,
 }
 
@@ -128,7 +128,7 @@ impl<'a> Miner<'a> {
             Some(tools) => tools,
             None => Tools {
                 oracle: Oracle::default(),
-                self_play: SelfPlay::new()?,
+                weak_games: WeakGames::new()?,
                 referee: self.referee.map(Referee::new),
             },
         };
@@ -163,14 +163,14 @@ impl Tools<'_> {
     ) -> Result<Option<Record>, CorpusError> {
         let game = match source {
             Source::Played(game) => *game,
-            Source::Seed(seed) => self.self_play.play(seed),
+            Source::Seed(seed) => self.weak_games.play(seed),
         };
         let id = game_id(&game);
         let split = Split::of(&id);
         let sites = sites(&game);
-        let mut prospector = Prospector { oracle: &mut self.oracle, quota, split };
-        for category in prospector.lacking() {
-            for find in prospector.finds(&sites, category) {
+        let mut finder = Finder { oracle: &mut self.oracle, quota, split };
+        for category in finder.lacking() {
+            for find in finder.finds(&sites, category) {
                 if self.referee.as_mut().map_or(Ok(true), |referee| referee.agrees(&find))? {
                     return Ok(Some(record(find, id, split)));
                 }

@@ -2,15 +2,15 @@
 //! frozen.
 
 mod category;
+mod finder;
 mod miner;
 mod oracle;
-mod prospector;
 mod quota;
 mod referee;
-mod self_play;
 mod store;
 #[cfg(test)]
 mod tests;
+mod weak_games;
 
 use std::collections::BTreeMap;
 use std::fs::File;

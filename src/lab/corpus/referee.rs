@@ -1,7 +1,7 @@
 //! A second opinion from another UCI engine, since an answer that is exact at a fixed depth can
 //! still be wrong in real chess.
 
-use super::prospector::Find;
+use super::finder::Find;
 use crate::chess::Game;
 use crate::lab::matches::{Allowance, Fault, Seat, Side};
 use crate::search::exact::Goal;

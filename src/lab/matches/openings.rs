@@ -11,8 +11,8 @@ use crate::files::read_within;
 use crate::formats::pgn::{Games, RawGame};
 use crate::formats::suite::{Record, Suite, SuiteError};
 use crate::formats::text::Lines;
-use crate::lab::random_play::random_opening;
 use crate::search::Settings;
+use crate::self_play::random_opening;
 
 /// A built-in opening is this many random plies,
 const RANDOM_PLIES: usize = 8;

@@ -1,7 +1,7 @@
 //! A node's first move by the full C5 key, which the lazy key finds for a small part of what the
 //! whole order costs.
 
-use super::Parts;
+use super::parts::Parts;
 use crate::chess::Move;
 use crate::ordering::Node;
 use crate::ordering::c5::LazyC5;

@@ -5,7 +5,7 @@
 
 use cozy_chess::PieceMoves;
 
-use super::Parts;
+use super::parts::Parts;
 use crate::chess::{BitBoard, Checks, Move, MoveList, Piece, attacks};
 use crate::ordering::standard::{Refinement, SAFE_CHECK, SafeChecks};
 use crate::ordering::{Aim, Node, ScoredMoves};

@@ -3,9 +3,11 @@
 use arrayvec::ArrayVec;
 
 use super::batch::Batch;
+use super::favourite::Favourite;
+use super::parts::Parts;
 use super::policy::{Policies, Policy, Role};
 use super::reader::Reader;
-use super::{Favourite, Parts, schedule};
+use super::schedule;
 use crate::chess::{Checks, MAX_MOVES, Move, Piece};
 use crate::ordering::standard::is_winning;
 use crate::ordering::{History, Node, ScoredMoves};

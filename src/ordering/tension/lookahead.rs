@@ -2,8 +2,8 @@
 
 use cozy_chess::PieceMoves;
 
-use super::Parts;
-use super::reader::Subject;
+use super::parts::Parts;
+use super::subject::Subject;
 use super::survey::count;
 use super::terms::{Tally, Term, centred};
 use crate::chess::{Checks, Piece, Position, pawn_value};

@@ -14,6 +14,7 @@ mod parts;
 pub mod policy;
 pub mod reader;
 mod schedule;
+mod subject;
 mod survey;
 pub mod terms;
 #[cfg(test)]

@@ -1,26 +1,16 @@
 //! Reading a node's moves into terms, for the policy to score or the trainer to learn from.
 
+use super::lookahead;
+use super::parts::Parts;
+use super::subject::Subject;
 use super::survey::{Post, Survey, count};
 use super::terms::{Tally, Term, centred};
-use super::{Parts, lookahead};
 use crate::chess::{BitBoard, Checks, Move, Piece, Square};
 use crate::ordering::{Aim, History, Node, Step};
 use crate::work::{Halt, Meter};
 
 /// A bound this many pawns away is a mate, or no bound at all.
 const UNBOUNDED: i32 = 100;
-
-/// A move, with what several terms need to know of it.
-pub struct Subject {
-    pub piece: Piece,
-    pub mv: Move,
-    pub gain: i32,
-    /// Its gain less the pawns that the node needs.
-    pub surplus: i32,
-    pub gives_check: bool,
-    /// Whether it loses nothing by static exchange.
-    pub holds: bool,
-}
 
 pub struct Reader<'a> {
     node: &'a Node<'a>,

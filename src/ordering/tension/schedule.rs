@@ -1,7 +1,7 @@
 //! How much of `tension` a node pays for. The larger its subtree, the more it can afford.
 
-use super::Parts;
 use super::batch::Batch;
+use super::parts::Parts;
 use crate::ordering::{Aim, Node};
 
 // The plies left from which the policy ranks a node of an exact search. In play it ranks only the

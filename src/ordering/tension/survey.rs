@@ -2,8 +2,8 @@
 
 use cozy_chess::{get_between_rays, get_king_moves};
 
-use super::Parts;
-use super::reader::Subject;
+use super::parts::Parts;
+use super::subject::Subject;
 use super::terms::{Tally, Term, centred, worth};
 use crate::chess::{BitBoard, Move, Piece, Position, Square, attacks, pawn_value};
 use crate::field::{CappedCounts, Field};

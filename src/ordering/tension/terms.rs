@@ -2,7 +2,7 @@
 //! of them has a row of weights.
 
 #[cfg(feature = "train")]
-use super::Parts;
+use super::parts::Parts;
 
 macro_rules! terms {
     ($($(#[$doc:meta])* $name:ident [$($size:expr),+] $($part:ident)*;)*) => {

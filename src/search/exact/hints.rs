@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::chess::{Move, Piece, Position, Square};
+use crate::chess::{Move, PackedMove, Position};
 
 const SLOTS: usize = 1 << 18;
 
@@ -33,16 +33,13 @@ impl Hints {
     #[inline]
     pub fn get(&self, position: &Position) -> Option<Move> {
         let (slot, label) = self.locate(position);
-        let packed = u16::try_from(slot.load(Relaxed) ^ label).ok()? as usize;
-        let (from, to) = (Square::index(packed % 64), Square::index(packed / 64 % 64));
-        Some(Move { from, to, promotion: Piece::try_index(packed / 4096) })
+        PackedMove(u16::try_from(slot.load(Relaxed) ^ label).ok()?).unpack()
     }
 
     #[inline]
     pub fn put(&self, position: &Position, mv: Move) {
         let (slot, label) = self.locate(position);
-        let promotion = mv.promotion.map_or(Piece::NUM as u64, |piece| piece as u64);
-        slot.store(label | (mv.from as u64 + 64 * mv.to as u64 + 4096 * promotion), Relaxed);
+        slot.store(label | PackedMove::new(Some(mv)).0 as u64, Relaxed);
     }
 
     #[inline]

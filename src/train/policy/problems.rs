@@ -1,9 +1,8 @@
 //! Positions to learn from: those of quick games of the engine against itself.
 
 use crate::chess::{Checks, Move, Position};
-use crate::lab::random_play::random_opening;
 use crate::search::{Engine, Limits};
-use crate::work::Control;
+use crate::self_play::{self, Turn, draw, random_opening};
 
 const OPENING_PLIES: usize = 6;
 const NODES_PER_MOVE: u64 = 300;
@@ -21,16 +20,16 @@ pub struct Record(Vec<Position>);
 impl Record {
     pub fn play(engine: &mut Engine, random: &mut fastrand::Rng) -> Self {
         let mut game = random_opening(Position::default(), OPENING_PLIES, random);
-        let (mut positions, limits) = (Vec::new(), Limits::nodes(NODES_PER_MOVE));
-        while game.outcome().is_none() && game.moves().len() < MAX_PLIES {
+        let mut positions = Vec::new();
+        self_play::play(engine, &mut game, |game, _| {
+            if game.moves().len() >= MAX_PLIES {
+                return Turn::Stop;
+            }
             positions.push(game.position().clone());
-            let mv = if random.u32(..BLUNDER_ONE_IN) == 0 {
-                draw(&game.position().legal_moves(), random).copied()
-            } else {
-                engine.search(&game, &limits, &Control::default(), &mut |_| {}).best_move()
-            };
-            game.play(mv.expect("the game is not over"));
-        }
+            let blunders = random.u32(..BLUNDER_ONE_IN) == 0;
+            let blunder = blunders.then(|| draw(&game.position().legal_moves(), random).copied());
+            blunder.flatten().map_or(Turn::Search(Limits::nodes(NODES_PER_MOVE)), Turn::Play)
+        });
         Self(positions)
     }
 
@@ -71,9 +70,4 @@ fn mates_by_checks(position: &Position, moves: u32) -> bool {
     let (checks, mut mates) = (Checks::new(position), false);
     position.generate(|group| mates = mates || checks.among(group).any(is_hopeless));
     mates
-}
-
-/// A draw of fixed width is the same on every platform.
-pub fn draw<'a, T>(items: &'a [T], random: &mut fastrand::Rng) -> Option<&'a T> {
-    items.get(random.u32(..items.len().max(1) as u32) as usize)
 }

@@ -2,7 +2,7 @@
 
 use super::lesson::{Attempt, Lesson};
 use super::notebook::{Note, Notebook};
-use super::problems::{Record, draw};
+use super::problems::Record;
 use super::{Course, TrainError};
 use crate::chess::{Move, Position};
 use crate::lab::solve::exact::budget;
@@ -11,6 +11,7 @@ use crate::ordering::tension::{Parts, Tension};
 use crate::ordering::{Aim, MovePicker, Ordering};
 use crate::search::exact::{Answer, Goal, Prover};
 use crate::search::{Engine, Limits, Settings};
+use crate::self_play::draw;
 
 /// The chance that a position of a game becomes a problem.
 const PLAY_SHARE: f64 = 0.5;

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
+use super::{Engine, Limits, Report, Settings, SetupError};
 use crate::chess::Position;
-use crate::search::{Engine, Limits, Report, Settings, SetupError};
 use crate::work::Work;
 
 const POSITIONS: &str = include_str!("../../positions/bench.epd");

@@ -1,10 +1,9 @@
 //! Quick games of the engine against itself, weak enough to be full of mistakes to punish.
 
 use crate::chess::{Game, Position};
-use crate::lab::random_play::random_opening;
 use crate::ordering::Ordering;
 use crate::search::{Engine, Limits, Settings, SetupError};
-use crate::work::Control;
+use crate::self_play::{self, Turn, random_opening};
 
 const RANDOM_PLIES: usize = 6;
 /// Each side draws its depth from this range. Such players miss tactics, which so stay on the board.
@@ -18,9 +17,9 @@ const MAX_CLOCK: u32 = 30;
 const THIN_BACK_RANKS: [&str; 4] = ["4k3", "4k3", "1n2k3", "2b1k3"];
 const THIN_GAMES_IN_TEN: u32 = 3;
 
-pub struct SelfPlay(Engine);
+pub struct WeakGames(Engine);
 
-impl SelfPlay {
+impl WeakGames {
     pub fn new() -> Result<Self, SetupError> {
         Engine::new(Settings { hash_mb: 1, ordering: Ordering::STANDARD, ..Settings::default() })
             .map(Self)
@@ -32,16 +31,13 @@ impl SelfPlay {
         let start = start(&mut random);
         let limits = [(); 2].map(|()| Limits::depth(random.u32(DEPTHS)));
         let mut game = random_opening(start, RANDOM_PLIES, &mut random);
-        self.0.clear();
-        while game.outcome().is_none()
-            && game.moves().len() < MAX_PLIES
-            && game.position().halfmove_clock() < MAX_CLOCK
-        {
-            let limits = &limits[game.position().turn() as usize];
-            let report = self.0.search(&game, limits, &Control::default(), &mut |_| {});
-            let Some(mv) = report.best_move() else { break };
-            game.play(mv);
-        }
+        self_play::play(&mut self.0, &mut game, |game, _| {
+            let position = game.position();
+            if game.moves().len() >= MAX_PLIES || position.halfmove_clock() >= MAX_CLOCK {
+                return Turn::Stop;
+            }
+            Turn::Search(limits[position.turn() as usize].clone())
+        });
         game
     }
 }

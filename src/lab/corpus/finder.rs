@@ -45,13 +45,13 @@ impl Find {
     }
 }
 
-pub struct Prospector<'a> {
+pub struct Finder<'a> {
     pub oracle: &'a mut Oracle,
     pub quota: &'a Quota,
     pub split: Split,
 }
 
-impl Prospector<'_> {
+impl Finder<'_> {
     /// The categories that are not full, the emptiest first.
     pub fn lacking(&self) -> Vec<Category> {
         let mut lacking = Category::ALL.to_vec();
