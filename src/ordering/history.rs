@@ -1,6 +1,6 @@
 //! What a search has learned about moves from its cutoffs.
 
-use super::node::{Aim, MAX_PLY, Node, Step};
+use super::node::{MAX_PLY, Node, Step};
 use super::picker::Pick;
 use crate::chess::{Color, Move, Piece, Position, Square};
 
@@ -46,8 +46,7 @@ impl History {
     /// Drops the killers two plies below a new node, which come from a distant part of the tree.
     #[inline]
     pub fn start(&mut self, node: &Node) {
-        let is_root_in_play = node.ply == 0 && node.aim == Aim::Value;
-        if !is_root_in_play && let Some(killers) = self.killers.get_mut(node.ply + 2) {
+        if let Some(killers) = self.killers.get_mut(node.ply + 2) {
             *killers = [None; _];
         }
     }

@@ -12,6 +12,8 @@ const SOFT_SHARE: f64 = 0.65;
 /// An iteration is abandoned at this many shares, or at this much of the whole clock.
 const HARD_SHARES: u32 = 4;
 const HARD_FRACTION: f64 = 0.5;
+/// The same for the last move before a time control, which has none to save for.
+const LAST_MOVE_FRACTION: f64 = 0.85;
 
 /// The clock of the side to move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -88,7 +90,8 @@ impl Clock {
         let income = self.increment.saturating_mul(horizon - 1);
         let pool = usable.saturating_add(income).saturating_sub(overhead * (horizon - 1));
         let share = pool.max(usable / 4) / horizon;
-        let hard = share.saturating_mul(HARD_SHARES).min(usable.mul_f64(HARD_FRACTION));
+        let fraction = if self.moves_to_go == Some(1) { LAST_MOVE_FRACTION } else { HARD_FRACTION };
+        let hard = share.saturating_mul(HARD_SHARES).min(usable.mul_f64(fraction));
         Deadlines { soft: Some(share.min(hard).mul_f64(SOFT_SHARE)), hard: Some(hard) }
     }
 }
@@ -105,13 +108,23 @@ mod tests {
     }
 
     #[test]
-    fn a_move_never_takes_more_than_half_the_clock() {
+    fn a_move_with_more_to_come_never_takes_more_than_half_the_clock() {
         for remaining in [0, 1, 37, 100, 200, 60_000, u64::MAX].map(Duration::from_millis) {
             for increment in [0, 20, 2000, u64::MAX] {
-                for moves_to_go in [None, Some(0), Some(1), Some(40), Some(u32::MAX)] {
+                for moves_to_go in [None, Some(0), Some(2), Some(40), Some(u32::MAX)] {
                     assert!(hard(remaining, increment, moves_to_go) <= remaining.mul_f64(0.5));
                 }
             }
+        }
+    }
+
+    #[test]
+    fn the_last_move_before_a_control_plans_most_of_the_clock_and_keeps_a_reserve() {
+        for remaining in [500, 60_000].map(Duration::from_millis) {
+            let clock = Clock { remaining, moves_to_go: Some(1), ..Clock::default() };
+            let Deadlines { soft, hard } = clock.deadlines(OVERHEAD);
+            assert!(soft.unwrap() > remaining / 2);
+            assert!(hard.unwrap() + OVERHEAD < remaining.mul_f64(0.9));
         }
     }
 

@@ -17,7 +17,8 @@ const UNCHECKED_MB: usize = 64;
 const GENERATIONS: u8 = 32;
 /// When an entry must make room, each search since it was stored counts as this much less depth.
 const AGEING: i32 = 4;
-/// An entry from this search survives a result for its position that is shallower by more than this.
+/// An entry from this search survives a result for its position that is shallower by more than this,
+/// unless that is exact. Any entry so much deeper survives one from quiescence.
 const DEPTH_PROTECTION: i32 = 3;
 /// From this halfmove clock on, the fifty-move rule is near enough to change scores.
 const CLOCK_MATTERS: u32 = 80;
@@ -195,7 +196,8 @@ impl TranspositionTable {
         let bucket = self.bucket(key);
         let way = if let Some((way, old)) = bucket.find(key) {
             let is_deeper = old.depth() > entry.depth + DEPTH_PROTECTION;
-            if is_deeper && entry.bound != Bound::Exact && old.age(self.generation) == 0 {
+            let is_fresher = entry.bound == Bound::Exact || old.age(self.generation) > 0;
+            if is_deeper && (entry.depth == 0 || !is_fresher) {
                 return;
             }
             entry.best_move = entry.best_move.or(old.entry().best_move);
@@ -257,6 +259,17 @@ mod tests {
         table.start_search();
         table.store(KEY, 0, entry(1));
         assert_eq!(table.probe(KEY, 0), Some(entry(1)));
+    }
+
+    #[test]
+    fn quiescence_never_replaces_a_deep_entry() {
+        let mut table = table();
+        table.store(KEY, 0, entry(9));
+        for _ in 0..2 {
+            table.store(KEY, 0, Entry { bound: Bound::Exact, ..entry(0) });
+            assert_eq!(table.probe(KEY, 0), Some(entry(9)));
+            table.start_search();
+        }
     }
 
     #[test]

@@ -39,6 +39,7 @@ pub fn deepen(task: &Task, mut team: Team, on_iteration: &mut dyn FnMut(&Report)
                 if let Some(line) = improvement.filter(|_| reached > 0 && lines.len() == 1) {
                     lines = vec![line];
                 }
+                avoid_refuted_move(task, &team, &mut lines);
                 break;
             }
         }
@@ -53,6 +54,22 @@ pub fn deepen(task: &Task, mut team: Team, on_iteration: &mut dyn FnMut(&Report)
         }
     }
     report(&mut team, reached, &lines)
+}
+
+/// If the unfinished iteration has shown that the best move so far loses, one that may not takes its
+/// place. The score stays that of the last whole iteration.
+fn avoid_refuted_move(task: &Task, team: &Team, lines: &mut Vec<Line>) {
+    let unrefuted = team.unrefuted(&task.syzygy.best_of(&task.moves));
+    let (score, is_unrefuted) = (lines[0].score, |line: &Line| unrefuted.contains(&line.moves[0]));
+    if let Some(&mv) = unrefuted.first()
+        && !is_unrefuted(&lines[0])
+        && !score.is_decisive()
+    {
+        lines.retain(is_unrefuted);
+        if lines.is_empty() {
+            lines.push(Line { score, moves: vec![mv] });
+        }
+    }
 }
 
 /// Deepens in silence until the budget closes.
@@ -134,7 +151,8 @@ fn aspiration_search(
             Bound::Exact => return Ok(line),
             Bound::Upper => window.alpha = wider.alpha,
             Bound::Lower => {
-                if previous_best.replace(line.moves[0]) != Some(line.moves[0]) {
+                let is_new = previous_best.replace(line.moves[0]) != Some(line.moves[0]);
+                if is_new && !window.beta.is_loss() {
                     // Only the first move of a line that fails high means anything.
                     failed_high = Some(Line { score: window.beta, moves: vec![line.moves[0]] });
                 }

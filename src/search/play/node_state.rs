@@ -65,6 +65,12 @@ impl Best {
         Self { score, mv: None, window: Window { alpha: window.alpha.max(score), ..window } }
     }
 
+    /// Raises the fail-soft score to cover a move that was skipped as scoring at most `bound`.
+    #[inline]
+    pub fn cover(&mut self, bound: Score) {
+        self.score = self.score.max(bound);
+    }
+
     pub fn is_cutoff(&self) -> bool {
         self.score >= self.window.beta
     }

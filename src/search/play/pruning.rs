@@ -78,6 +78,8 @@ impl Searcher<'_> {
 pub enum Verdict {
     Search,
     Skip,
+    /// Skip this move, which is taken to score at most this.
+    Futile(Score),
     /// Skip this move and every quiet one after it.
     SkipQuiets,
 }
@@ -96,10 +98,9 @@ impl Searcher<'_> {
             Verdict::Search
         } else if late_move_pruning(candidate, node, state) {
             Verdict::SkipQuiets
-        } else if futility_pruning(candidate, node, state, best)
-            || history_pruning(candidate, node)
-            || see_pruning(candidate, node)
-        {
+        } else if let Some(bound) = futility_pruning(candidate, node, state, best) {
+            Verdict::Futile(bound)
+        } else if history_pruning(candidate, node) || see_pruning(candidate, node) {
             Verdict::Skip
         } else {
             Verdict::Search
@@ -114,15 +115,20 @@ fn late_move_pruning(candidate: &Candidate, node: &Node, state: &NodeState) -> b
     candidate.is_calm() && candidate.rank as i32 >= limit >> !state.improving as i32
 }
 
-/// Whether alpha is out of reach for a calm move.
+/// The most that a calm move can be hoped to score, if that is no more than alpha.
 #[inline]
-fn futility_pruning(candidate: &Candidate, node: &Node, state: &NodeState, best: &Best) -> bool {
-    let Some(eval) = state.eval else { return false };
+fn futility_pruning(
+    candidate: &Candidate,
+    node: &Node,
+    state: &NodeState,
+    best: &Best,
+) -> Option<Score> {
     let depth = (node.depth - base_reduction(candidate, node) / p::PLY).max(0);
-    let margin = p::futility_margin() + p::futility_margin_per_ply() * depth;
-    candidate.is_calm()
-        && depth <= p::FUTILITY_MAX_DEPTH
-        && eval.corrected + margin <= best.window.alpha
+    let hope =
+        state.eval?.corrected + (p::futility_margin() + p::futility_margin_per_ply() * depth);
+    let is_futile =
+        candidate.is_calm() && depth <= p::FUTILITY_MAX_DEPTH && hope <= best.window.alpha;
+    is_futile.then_some(hope)
 }
 
 #[inline]

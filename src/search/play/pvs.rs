@@ -117,6 +117,10 @@ impl Searcher<'_> {
             match self.prune_move(&candidate, node, state, &best) {
                 Verdict::Search => self.tt.prefetch(position.likely_key_after(mv)),
                 Verdict::Skip => continue,
+                Verdict::Futile(bound) => {
+                    best.cover(bound);
+                    continue;
+                }
                 Verdict::SkipQuiets => {
                     wants_quiets = false;
                     self.data.picker.skip_quiets(node);

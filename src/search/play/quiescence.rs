@@ -34,7 +34,7 @@ impl Searcher<'_> {
         let mut best = Best::new(estimate.unwrap_or(Score::mated_at(ply)), window);
         if !best.is_cutoff() {
             let origins = match (field.if_built(), estimate) {
-                (Some(field), Some(estimate)) => takers(position, field, estimate, &best),
+                (Some(field), Some(estimate)) => takers(position, field, estimate, &mut best),
                 _ => BitBoard::FULL,
             };
             list_moves(position, origins, &mut self.data.captures[ply]);
@@ -42,7 +42,10 @@ impl Searcher<'_> {
         while !best.is_cutoff()
             && let Some(mv) = self.data.captures[ply].take_best()
         {
-            if !is_pruned(position, &field, mv, estimate, &best) {
+            if let Some(bound) = estimate.and_then(|it| delta_pruning(it, position.gain(mv), &best))
+            {
+                best.cover(bound);
+            } else if !is_pruned(position, &field, mv, &best) {
                 self.tt.prefetch(position.likely_key_after(mv));
                 let next = self.make(position, mv, ply);
                 let score = -self.quiesce::<PV>(&next, -best.window, ply + 1)?;
@@ -56,14 +59,17 @@ impl Searcher<'_> {
 }
 
 /// The pieces that may have a move worth a node. Most often there are none, and no move is generated.
+/// The captures that this leaves to delta pruning are covered in `best`.
 #[inline(always)]
-fn takers(position: &Position, field: &Field, eval: Score, best: &Best) -> BitBoard {
+fn takers(position: &Position, field: &Field, eval: Score, best: &mut Best) -> BitBoard {
     let us = position.turn();
     let when = |holds: bool, squares: BitBoard| BitBoard(squares.0 * holds as u64);
     let mut victims = BitBoard::EMPTY;
     for piece in Piece::ALL {
-        let is_worth_it = !fails_delta_pruning(eval, pawn_value(piece), best);
-        victims |= when(is_worth_it, position.pieces_of(!us, piece));
+        let attacked = position.pieces_of(!us, piece) & field.reach(us);
+        let bound = delta_pruning(eval, pawn_value(piece), best);
+        victims |= when(bound.is_none(), attacked);
+        best.cover(bound.filter(|_| !attacked.is_empty()).unwrap_or(eval));
     }
     let mut takers = position.pieces(Piece::Pawn)
         & (Rank::Seventh.relative_to(us).bitboard()
@@ -95,24 +101,38 @@ fn list_moves(position: &Position, origins: BitBoard, moves: &mut ScoredMoves) {
     );
 }
 
-/// Whether alpha is out of reach even with a `gain` of so many pawns.
+/// The most that a `gain` of so many pawns can be hoped to score, if that is no more than alpha.
 #[inline]
-fn fails_delta_pruning(eval: Score, gain: i32, best: &Best) -> bool {
-    eval + (p::delta_pawn() * gain + p::delta_margin()) <= best.window.alpha
+fn delta_pruning(eval: Score, gain: i32, best: &Best) -> Option<Score> {
+    let hope = eval + (p::delta_pawn() * gain + p::delta_margin());
+    (hope <= best.window.alpha).then_some(hope)
 }
 
 /// Whether a move is not worth a node. In check, every move is until one escapes mate.
 #[inline(always)]
-fn is_pruned(
-    position: &Position,
-    field: &LazyField,
-    mv: Move,
-    eval: Option<Score>,
-    best: &Best,
-) -> bool {
+fn is_pruned(position: &Position, field: &LazyField, mv: Move, best: &Best) -> bool {
     !best.score.is_loss()
         && (position.is_quiet(mv)
             || mv.promotion.is_some_and(|piece| piece != Piece::Queen)
-            || eval.is_some_and(|eval| fails_delta_pruning(eval, position.gain(mv), best))
             || !field.see_ge(mv, 0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::field::Rays;
+    use crate::testing::position;
+
+    #[test]
+    fn the_bound_covers_a_capture_that_is_never_generated() {
+        let bound = |fen| {
+            let position = position(fen);
+            let mut best = Best::new(Score::DRAW, Window::just_above(Score::DRAW + 2000));
+            let field = Field::new(&position, Rays::Geometric);
+            assert!(takers(&position, &field, Score::DRAW, &mut best).is_empty());
+            best.score.centipawns()
+        };
+        assert_eq!(bound("4k3/8/8/3n4/8/8/8/3RK3 w - -"), 3 * p::delta_pawn() + p::delta_margin());
+        assert_eq!(bound("4k3/8/8/2n5/8/8/8/3RK3 w - -"), 0);
+    }
 }

@@ -4,6 +4,7 @@
 //! that bound by one thread. Where there is only one thing to do, which is to score the first move
 //! or a later one that beat the bound, all threads do it, and help each other through the table.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -50,27 +51,36 @@ impl Queue {
     }
 }
 
-/// The nodes spent on each root move.
-#[derive(Default)]
-struct Effort(Mutex<HashMap<Move, u64>>);
+/// What the searches of one root move have shown.
+#[derive(Clone, Copy, Default)]
+struct RootMove {
+    nodes: u64,
+    is_lost: bool,
+}
 
-impl Effort {
-    fn lock(&self) -> MutexGuard<'_, HashMap<Move, u64>> {
+#[derive(Default)]
+struct RootMoves(Mutex<HashMap<Move, RootMove>>);
+
+impl RootMoves {
+    fn lock(&self) -> MutexGuard<'_, HashMap<Move, RootMove>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Plays `mv` at the root, and charges it with what `search` spends on the position after it.
-    fn charge<T>(
+    /// Plays `mv` at the root, and records what `search` spends and finds on the position after it.
+    fn search(
         &self,
         searcher: &mut Searcher,
         root: &Position,
         mv: Move,
-        search: impl FnOnce(&mut Searcher, &Position) -> T,
-    ) -> T {
+        search: impl FnOnce(&mut Searcher, &Position) -> Result<Score, Halt>,
+    ) -> Result<Score, Halt> {
         let before = searcher.meter.work().nodes;
         let next = searcher.make(root, mv, 0);
         let result = search(searcher, &next);
-        *self.lock().entry(mv).or_default() += searcher.meter.work().nodes - before;
+        let mut records = self.lock();
+        let record = records.entry(mv).or_default();
+        record.nodes += searcher.meter.work().nodes - before;
+        record.is_lost |= result.as_ref().is_ok_and(|score| score.is_loss());
         result
     }
 }
@@ -80,7 +90,7 @@ pub struct Team<'a> {
     root: &'a Position,
     searchers: Vec<Searcher<'a>>,
     budget: Arc<Budget>,
-    effort: Effort,
+    root_moves: RootMoves,
 }
 
 impl<'a> Team<'a> {
@@ -88,7 +98,7 @@ impl<'a> Team<'a> {
         let enlist = |data| Searcher::new(task, data, Meter::new(budget.clone()));
         let searchers = threads.iter_mut().map(enlist).collect();
         let (root, budget) = (task.game.position(), budget.clone());
-        Self { root, searchers, budget, effort: Effort::default() }
+        Self { root, searchers, budget, root_moves: RootMoves::default() }
     }
 
     /// All that the budget has paid for, with any other team's work up to a moment ago.
@@ -99,8 +109,19 @@ impl<'a> Team<'a> {
 
     /// The share of this team's nodes that went to the root move `mv`.
     pub fn node_share(&self, mv: Move) -> f64 {
-        let effort = self.effort.lock();
-        effort.get(&mv).map_or(0.0, |&own| own as f64 / effort.values().sum::<u64>().max(1) as f64)
+        let records = self.root_moves.lock();
+        let total: u64 = records.values().map(|record| record.nodes).sum();
+        records.get(&mv).map_or(0.0, |own| own.nodes as f64 / total.max(1) as f64)
+    }
+
+    /// Those of `moves` that have not been seen to lose, the hardest to refute first.
+    pub fn unrefuted(&self, moves: &[Move]) -> Vec<Move> {
+        let records = self.root_moves.lock();
+        let record = |mv: &Move| records.get(mv).copied().unwrap_or_default();
+        let mut unrefuted = moves.to_vec();
+        unrefuted.retain(|mv| !record(mv).is_lost);
+        unrefuted.sort_by_key(|mv| Reverse(record(mv).nodes));
+        unrefuted
     }
 
     pub fn seldepth(&self) -> usize {
@@ -124,7 +145,8 @@ impl<'a> Team<'a> {
         }
         let previous_best_waits =
             queue.lock().iter().any(|waiting| Some(waiting.mv) == previous_best);
-        let is_better = !previous_best_waits && best.score > window.alpha;
+        // A loss says nothing of the root until every move has it.
+        let is_better = !previous_best_waits && best.score > window.alpha && !best.score.is_loss();
         Err(Interrupted { improvement: is_better.then_some(best) })
     }
 
@@ -179,13 +201,12 @@ impl<'a> Team<'a> {
         window: Window,
         depth: i32,
     ) -> Result<Line, Halt> {
-        let lines = self.race(depth, |searcher, node, effort| {
-            let score =
-                effort.charge(searcher, node.position, candidate.mv, |searcher, next| {
-                    searcher
-                        .full_window_search(node, &NodeState::ROOT, candidate, next, window)
-                        .ok()
-                })?;
+        let lines = self.race(depth, |searcher, node, root_moves| {
+            let score = root_moves
+                .search(searcher, node.position, candidate.mv, |searcher, next| {
+                    searcher.full_window_search(node, &NodeState::ROOT, candidate, next, window)
+                })
+                .ok()?;
             searcher.data.stack.update_pv(0, candidate.mv);
             Some(Line { score, moves: searcher.data.stack.pv(0).to_vec() })
         });
@@ -199,11 +220,11 @@ impl<'a> Team<'a> {
         alpha: Score,
         depth: i32,
     ) -> Result<Option<Candidate>, Halt> {
-        let challengers = self.race(depth, |searcher, node, effort| {
+        let challengers = self.race(depth, |searcher, node, root_moves| {
             loop {
                 let candidate = queue.take()?;
                 let tested =
-                    effort.charge(searcher, node.position, candidate.mv, |searcher, next| {
+                    root_moves.search(searcher, node.position, candidate.mv, |searcher, next| {
                         searcher.null_window_search(node, &NodeState::ROOT, &candidate, next, alpha)
                     });
                 if tested.inspect_err(|Halt| queue.put_back(candidate)).ok()? > alpha {
@@ -221,10 +242,10 @@ impl<'a> Team<'a> {
     fn race<T: Send>(
         &mut self,
         depth: i32,
-        job: impl Fn(&mut Searcher<'a>, &Node, &Effort) -> Option<T> + Sync,
+        job: impl Fn(&mut Searcher<'a>, &Node, &RootMoves) -> Option<T> + Sync,
     ) -> Vec<T> {
-        let (root, effort) = (self.root, &self.effort);
-        let job = |searcher: &mut _| job(searcher, &Node { depth, ..Node::root(root) }, effort);
+        let (root, root_moves) = (self.root, &self.root_moves);
+        let job = |searcher: &mut _| job(searcher, &Node { depth, ..Node::root(root) }, root_moves);
         self.searchers.iter_mut().for_each(|searcher| searcher.meter.join_round());
         if self.searchers.len() == 1 || depth < PARALLEL_MIN_DEPTH {
             return job(&mut self.searchers[0]).into_iter().collect();

@@ -81,7 +81,7 @@ impl<'a> Searcher<'a> {
         let prunes_nodes = task.limits.mate.is_none();
         let selective = prunes_nodes && task.settings.selective;
         let Task { tt, syzygy, handicap, .. } = *task;
-        Self {
+        let mut searcher = Self {
             data,
             tt,
             syzygy,
@@ -92,7 +92,11 @@ impl<'a> Searcher<'a> {
             null_move_min_ply: 0,
             root_depth: 0,
             seldepth: 0,
-        }
+        };
+        let root = task.game.position();
+        let eval = searcher.static_eval(root, &LazyField::new(root), None, 0);
+        searcher.data.stack.record_eval(0, eval.map(|it| it.corrected));
+        searcher
     }
 
     /// Plays `mv` from the position at `ply`.

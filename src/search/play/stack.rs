@@ -12,7 +12,7 @@ struct Frame {
     step: Option<Step>,
     /// How many plies back a repetition may lie, for it cannot cross a null move.
     reach: usize,
-    /// The corrected static score. There is none in check, or at the root.
+    /// The corrected static score. There is none in check.
     eval: Option<Score>,
 }
 
@@ -60,11 +60,17 @@ impl Stack {
         [self.frames[ply].step, self.frames[ply.saturating_sub(1)].step]
     }
 
-    /// Records the static score at `ply`, and returns whether it beats that side's last one.
+    /// Records the static score at `ply`, and returns whether it beats that side's last one, or
+    /// failing that the root's.
     #[inline]
     pub fn record_eval(&mut self, ply: usize, eval: Option<Score>) -> bool {
         self.frames[ply].eval = eval;
-        let before = |plies| self.frames[ply.saturating_sub(plies)].eval;
+        let before = |plies| match ply.checked_sub(plies) {
+            Some(earlier) => self.frames[earlier].eval,
+            None => {
+                self.frames[0].eval.map(|root| if ply.is_multiple_of(2) { root } else { -root })
+            }
+        };
         eval > before(2).or_else(|| before(4))
     }
 
@@ -100,5 +106,19 @@ impl Stack {
         upper[ply].clear();
         upper[ply].push(mv);
         upper[ply].extend(lower[0].iter().copied());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_plies_improve_only_on_the_root() {
+        let mut stack = Stack::default();
+        let mut improves = |ply, centipawns| stack.record_eval(ply, Some(Score::DRAW + centipawns));
+        improves(0, 50);
+        assert_eq!([improves(1, -60), improves(1, -40)], [false, true]);
+        assert_eq!([improves(2, 40), improves(2, 60)], [false, true]);
     }
 }

@@ -68,6 +68,20 @@ fn every_ordering_finds_the_fixtures_mate_and_survives_a_crowded_board() {
 }
 
 #[test]
+fn a_loss_is_reported_only_when_every_move_has_it() {
+    // Only Kf7 escapes a mate in two.
+    let root = position("7Q/p7/P2b1k2/2pRp3/4K2p/2p4B/P5P1/8 b - - 1 1");
+    for threads in [1, 2] {
+        let mut engine = engine(&Settings { threads, ..Settings::default() });
+        for nodes in (10..2000).step_by(10) {
+            engine.clear();
+            let score = engine.analyse(&root, &Limits::nodes(nodes)).lines[0].score;
+            assert!(score.mate_moves().is_none_or(|moves| moves < -2), "{score} at {nodes} nodes");
+        }
+    }
+}
+
+#[test]
 fn a_mate_search_sees_through_zugzwang() {
     let limits = Limits { mate: Some(2), ..Limits::default() };
     let (mv, score) = best("kbK5/pp6/1P6/8/8/8/8/R7 w - -", &limits);
