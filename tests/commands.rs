@@ -67,7 +67,10 @@ fn order_says_why_each_move_ranks_where_it_does() {
     assert_eq!(row("c5", "Bxf7+"), "2 Bxf7+ Ke7 0 1 -1 2 15 0 1 1 1 1 0 1 27 2 material");
     assert!(row("forcing", "Qxe5+").ends_with("check, takes a pawn"));
     assert!(row("standard", "Qxh7").contains("loses the exchange"));
-    assert!(row("tension", "Qf3").contains("escapes"));
+    assert!(row("threats", "Qf3").contains("escapes"));
+    let mate = row("tension", "Qxf7#");
+    assert!(mate.contains("% takes a pawn") && mate.contains("first by the C5 key"), "{mate}");
+    assert!(row("tension", "Qh6").contains("safety and check on arrival -"));
 }
 
 #[test]

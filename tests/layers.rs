@@ -63,7 +63,7 @@ fn siblings_used(file: &Path) -> Vec<String> {
         None => vec![import],
     });
     let name = |path: &str| {
-        let name = path.trim().split([':', '}']).next().unwrap();
+        let name = path.trim().split([':', '}', ' ']).next().unwrap();
         (if file.with_file_name(name).with_extension("rs").exists() { name } else { "mod" }).into()
     };
     first_segments.map(name).collect()

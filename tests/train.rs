@@ -118,7 +118,7 @@ fn data_of_every_version_opens_whole() {
 }
 
 #[test]
-fn a_policy_is_learned_from_its_lessons_and_the_seed_decides_it() {
+fn a_policy_is_learned_from_its_samples_and_the_seed_decides_it() {
     let folder = tempfile::tempdir().unwrap();
     let train = |course: &str, games: &str, file: &str| {
         let report =

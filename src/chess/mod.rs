@@ -11,6 +11,7 @@ mod packed;
 mod perft;
 mod position;
 mod see;
+mod spans;
 
 pub use attacks::{attacks, forward, pawn_captures};
 pub use castling::Variant;
@@ -22,6 +23,7 @@ pub use notation::MoveError;
 pub use packed::PackedMove;
 pub use perft::Perft;
 pub use position::{MAX_MOVES, MoveList, Position};
+pub use spans::{ahead_of, passed_pawns, seen_by};
 
 /// A piece's worth in pawns, as the C5 key and exact search count it.
 pub const fn pawn_value(piece: Piece) -> i32 {

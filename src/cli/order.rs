@@ -29,7 +29,16 @@ impl Order {
         if !self.json {
             return Ok(write!(out, "{}", OrderTable { position, ordering })?);
         }
-        let entry = |RankedMove { mv, key, .. }| json!({ "move": position.uci(mv), "key": key.coordinates() });
+        let entry = |RankedMove { mv, key, reason, probability }| {
+            let mut entry = json!({ "move": position.uci(mv), "key": key.coordinates() });
+            if ordering != Ordering::C5 {
+                entry["reason"] = reason.into();
+            }
+            if let Some(probability) = probability {
+                entry["probability"] = probability.into();
+            }
+            entry
+        };
         let moves: Vec<_> = explain(position, ordering).into_iter().map(entry).collect();
         let report = json!({ "fen": position.to_string(), "ordering": ordering, "moves": moves });
         Ok(writeln!(out, "{report}")?)

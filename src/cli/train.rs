@@ -10,7 +10,7 @@ use super::progress::progress_bar;
 use crate::eval;
 use crate::files::write_whole;
 use crate::train::net::{Errors, Plan, Trainer};
-use crate::train::policy::{self, Course, Fitted, Losses};
+use crate::train::policy::{self, Fitted, Losses, Search};
 use crate::train::{Recipe, Store, chances};
 
 const GAMES_PER_FILE: u32 = 100;
@@ -93,7 +93,8 @@ struct Wdl {
 )]
 struct Policy {
     /// The kind of search
-    course: Course,
+    #[arg(value_name = "SEARCH")]
+    search: Search,
     /// The folder for the files of weights
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -173,20 +174,24 @@ impl Policy {
             .with_context(|| format!("cannot create the folder {}", self.out.display()))?;
         let bar = progress_bar(self.games.into());
         let fitted =
-            policy::train(self.course, self.games.into(), self.seed, |games| bar.inc(games))?;
+            policy::train(self.search, self.games.into(), self.seed, |games| bar.inc(games))?;
         drop(bar);
-        for Fitted { role, policy, .. } in &fitted {
-            let path = self.out.join(role.file_name());
-            write_whole(&path, |file| file.write_all(&policy.to_bytes()))
+        for Fitted { file_name, bytes, .. } in &fitted {
+            let path = self.out.join(file_name);
+            write_whole(&path, |file| file.write_all(bytes))
                 .with_context(|| format!("cannot write {}", path.display()))?;
         }
-        writeln!(out, "file          lessons  loss: blank  training  kept back")?;
-        for Fitted { role, lessons, losses: Losses { blank, training, kept_back }, .. } in fitted {
-            let name = role.file_name();
-            writeln!(
+        writeln!(out, "file                 samples  loss: blank  training  kept back")?;
+        for Fitted { file_name, samples, losses, accuracy, .. } in fitted {
+            let Losses { blank, training, kept_back } = losses;
+            write!(
                 out,
-                "{name:<11} {lessons:>9} {blank:>12.3} {training:>9.3} {kept_back:>10.3}"
+                "{file_name:<18} {samples:>9} {blank:>12.3} {training:>9.3} {kept_back:>10.3}"
             )?;
+            match accuracy {
+                Some(share) => writeln!(out, "  best quiet move first: {:.1}%", 100.0 * share)?,
+                None => writeln!(out)?,
+            }
         }
         Ok(writeln!(out, "Wrote to {}", self.out.display())?)
     }

@@ -64,6 +64,17 @@ pub struct CappedCounts([BitBoard; 2]);
 
 impl CappedCounts {
     #[inline]
+    pub fn one_on(squares: BitBoard) -> Self {
+        Self([squares, BitBoard::EMPTY])
+    }
+
+    /// The squares where this count is greater than the other.
+    #[inline]
+    pub fn exceeds(self, other: Self) -> BitBoard {
+        (self.0[1] - other.0[1]) | (self.0[0] - other.0[0] - (self.0[1] ^ other.0[1]))
+    }
+
+    #[inline]
     pub fn at(self, square: Square) -> usize {
         self.0[0].has(square) as usize + 2 * self.0[1].has(square) as usize
     }

@@ -119,6 +119,13 @@ impl Field {
         self.0[color as usize].by_kind[..lesser].iter().fold(BitBoard::EMPTY, |all, &one| all | one)
     }
 
+    /// The squares that `color` bears on with some other kind than `piece`.
+    #[inline]
+    pub(crate) fn reach_of_others(&self, color: Color, piece: Piece) -> BitBoard {
+        let others = Piece::ALL.into_iter().filter(|&other| other != piece);
+        others.fold(BitBoard::EMPTY, |all, other| all | self.reach_of(color, other))
+    }
+
     /// The squares that both colours bear on.
     pub(crate) fn contested(&self) -> BitBoard {
         self.reach(Color::White) & self.reach(Color::Black)

@@ -26,14 +26,15 @@ pub static ABLATIONS: &[Registration] = ablations! {
     "c5-no-replies": C5::without(Group::Replies), "13: replies eliminated";
     "tension-no-policy": Tension::without(Parts::POLICY), "the whole policy";
     "tension-no-shortcut": Tension::without(Parts::SHORTCUT), "the check tried first near the horizon";
-    "tension-no-field": Tension::without(Parts::FIELD), "the next five, which read the counts";
-    "tension-no-horizon": Tension::without(Parts::HORIZON), "escapes and threats near the horizon";
+    "tension-no-counts": Tension::without(Parts::COUNTS | Parts::KEY), "the C5 key, and in play all counts beyond yes or no";
+    "tension-no-field": Tension::without(Parts::FIELD), "the next five, which read the field";
+    "tension-no-horizon": Tension::without(Parts::HORIZON), "the masks of threats, at the nodes without the policy";
     "tension-no-key": Tension::without(Parts::KEY), "the C5 key";
     "tension-no-safety": Tension::without(Parts::SAFETY), "the counts on a move's squares";
     "tension-no-threats": Tension::without(Parts::THREATS), "what a move attacks and guards";
     "tension-no-king": Tension::without(Parts::KING), "the field round the kings";
     "tension-no-replies": Tension::without(Parts::REPLIES), "the replies that a move leaves";
     "tension-no-window": Tension::without(Parts::WINDOW), "the material that it must win";
-    "tension-no-history": Tension::without(Parts::HISTORY), "killers and histories in the policy";
+    "tension-no-history": Tension::without(Parts::HISTORY), "killers and histories beside the policy";
     "tension-no-squares": Tension::without(Parts::SQUARES), "piece and square, in play only";
 };

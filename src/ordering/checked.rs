@@ -81,8 +81,16 @@ impl MovePicker for Checked {
         self.picker.on_cutoff(node, best, failed);
     }
 
+    fn on_fail_low(&mut self, node: &Node) {
+        self.picker.on_fail_low(node);
+    }
+
     fn clear(&mut self) {
         self.picker.clear();
+    }
+
+    fn probability(&self, node: &Node, mv: Move) -> Option<f64> {
+        self.picker.probability(node, mv)
     }
 
     fn reason(&self, node: &Node, mv: Move) -> String {

@@ -136,5 +136,5 @@ fn learned(node: &Node, history: &History, piece: Piece, mv: Move) -> i32 {
         return history.capture_score(node.position, piece, mv);
     }
     let refutes = history.refutations(node).contains(&Some(mv));
-    history.quiet_score(node, piece, mv) + if refutes { REFUTATION } else { 0 }
+    history.score(node, piece, mv) + if refutes { REFUTATION } else { 0 }
 }

@@ -1,8 +1,9 @@
-//! What a search has learned about moves from its cutoffs.
+//! The history heuristics: what a search has learned about moves from its cutoffs.
 
 use super::node::{MAX_PLY, Node, Step};
+use super::parameters as p;
 use super::picker::Pick;
-use crate::chess::{Color, Move, Piece, Position, Square};
+use crate::chess::{BitBoard, Color, Move, Piece, Position, Square};
 
 /// Each table's scores stay within this of zero.
 const SCORE_LIMIT: i32 = 16_384;
@@ -10,37 +11,67 @@ const BONUS_PER_PLY: i32 = 300;
 const BONUS_OFFSET: i32 = -200;
 const BONUS_LIMIT: i32 = 2_400;
 
-/// Killer moves, counter moves and history scores.
-pub struct History {
+const PAWN_BITS: u32 = 8;
+/// The row for a move that was never made. It stays at zero.
+const NO_STEP: usize = Step::COUNT;
+const FIRST_PAWN_ROW: usize = NO_STEP + 1;
+
+/// The classic tables, and with `THREATS` the modern ones: the butterfly table is split by whether
+/// the two squares are attacked, and there are a pawn history and a longer continuation history.
+pub struct History<const THREATS: bool = false> {
     killers: [[Option<Move>; 2]; MAX_PLY],
     counters: [Option<Move>; Step::COUNT],
-    /// By colour, origin and target.
-    butterfly: [[[i16; Square::NUM]; Square::NUM]; Color::NUM],
-    /// By an earlier step, then this one.
-    continuation: Vec<[i16; Step::COUNT]>,
+    /// By colour and attacked squares, then origin and target.
+    butterfly: Box<[[[i16; Square::NUM]; Square::NUM]; Color::NUM * 4]>,
+    /// The continuation history by an earlier step, then the pawn history by the pawns' hash. Each
+    /// row is by this step.
+    rows: Vec<[i16; Step::COUNT]>,
     /// By step and victim. A promotion that takes nothing has the king's place.
     captures: [[i16; Piece::NUM]; Step::COUNT],
+    /// The last quiet move picked at each ply.
+    picked: [Option<(Context, Step, Move)>; MAX_PLY],
 }
 
-impl Default for History {
+pub type ThreatHistory = History<true>;
+
+/// Where the scores of one node's quiet moves are kept.
+#[derive(Clone, Copy)]
+pub struct Context {
+    color: Color,
+    attacked: BitBoard,
+    /// For the moves one, two and four plies back, and for the pawns.
+    rows: [usize; 4],
+}
+
+impl Context {
+    #[inline(always)]
+    fn butterfly(&self, mv: Move) -> usize {
+        let [from, to] = [mv.from, mv.to].map(|square| self.attacked.has(square) as usize);
+        4 * self.color as usize + 2 * from + to
+    }
+}
+
+impl<const THREATS: bool> Default for History<THREATS> {
     fn default() -> Self {
         Self {
             killers: [[None; _]; _],
             counters: [None; _],
-            butterfly: [[[0; _]; _]; _],
-            continuation: vec![[0; _]; Step::COUNT],
+            butterfly: bytemuck::zeroed_box(),
+            rows: vec![[0; _]; FIRST_PAWN_ROW + ((THREATS as usize) << PAWN_BITS)],
             captures: [[0; _]; _],
+            picked: [None; _],
         }
     }
 }
 
-impl History {
+impl<const THREATS: bool> History<THREATS> {
     pub fn clear(&mut self) {
         self.killers.fill([None; _]);
         self.counters.fill(None);
         self.butterfly.fill([[0; _]; _]);
-        self.continuation.fill([0; _]);
+        self.rows.fill([0; _]);
         self.captures.fill([0; _]);
+        self.picked.fill(None);
     }
 
     /// Drops the killers two plies below a new node, which come from a distant part of the tree.
@@ -58,15 +89,34 @@ impl History {
         [first, second, node.recent[0].and_then(|last| self.counters[last.index()])]
     }
 
+    /// Exact search and a node in check have no evaluation to share a field with, and do without.
     #[inline(always)]
-    pub fn quiet_score(&self, node: &Node, piece: Piece, mv: Move) -> i32 {
-        let color = node.position.turn();
-        let step = Step::of(color, piece, mv.to).index();
-        let follows = |earlier: Option<Step>| {
-            earlier.map_or(0, |earlier| self.continuation[earlier.index()][step] as i32)
-        };
-        let alone = self.butterfly[color as usize][mv.from as usize][mv.to as usize];
-        alone as i32 + follows(node.recent[0]) + follows(node.recent[1])
+    pub fn context(node: &Node) -> Context {
+        let (position, color) = (node.position, node.position.turn());
+        let row = |plies: usize| node.recent[plies - 1].map_or(NO_STEP, Step::index);
+        let mut context =
+            Context { color, attacked: BitBoard::EMPTY, rows: [row(1), row(2), NO_STEP, NO_STEP] };
+        if THREATS {
+            (context.rows[2], context.rows[3]) = (row(4), FIRST_PAWN_ROW + pawn_hash(position));
+            if node.is_play() && !position.in_check() {
+                context.attacked = node.field().reach(!color);
+            }
+        }
+        context
+    }
+
+    #[inline(always)]
+    pub fn quiet_score(&self, context: &Context, piece: Piece, mv: Move) -> i32 {
+        let step = Step::of(context.color, piece, mv.to).index();
+        let row = |place: usize| self.rows[context.rows[place]][step] as i32;
+        let butterfly = self.butterfly[context.butterfly(mv)][mv.from as usize][mv.to as usize];
+        if !THREATS {
+            return butterfly as i32 + row(0) + row(1);
+        }
+        let weighed = p::butterfly_weight() * butterfly as i32
+            + p::long_continuation_weight() * row(2)
+            + p::pawn_history_weight() * row(3);
+        row(0) + row(1) + (weighed >> p::WEIGHT_BITS)
     }
 
     /// For a capture or a promotion.
@@ -75,11 +125,11 @@ impl History {
         self.captures[Step::of(position.turn(), piece, mv.to).index()][victim(position, mv)] as i32
     }
 
-    /// The score of any move, from the table for its kind.
+    /// The score of any move, from the tables for its kind.
     #[inline]
     pub fn score(&self, node: &Node, piece: Piece, mv: Move) -> i32 {
         if node.position.is_quiet(mv) {
-            self.quiet_score(node, piece, mv)
+            self.quiet_score(&Self::context(node), piece, mv)
         } else {
             self.capture_score(node.position, piece, mv)
         }
@@ -91,17 +141,45 @@ impl History {
         Pick::new(mv).with_prior(self.score(node, node.position.mover(mv), mv))
     }
 
+    /// The score of a quiet move that is about to be searched.
+    #[inline(always)]
+    pub fn pick_quiet(&mut self, node: &Node, mv: Move) -> i32 {
+        let (context, piece) = (Self::context(node), node.position.mover(mv));
+        if THREATS {
+            self.picked[node.ply] = Some((context, Step::of(context.color, piece, mv.to), mv));
+        }
+        self.quiet_score(&context, piece, mv)
+    }
+
     /// Learns that `best` caused a cutoff after the moves in `failed` did not.
     pub fn record_cutoff(&mut self, node: &Node, best: Move, failed: &[Move]) {
-        let is_quiet = node.position.is_quiet(best);
-        if is_quiet {
+        let position = node.position;
+        let bonus = bonus(node);
+        // A capture that works says nothing against a quiet move.
+        let context = position.is_quiet(best).then(|| Self::context(node));
+        if context.is_some() {
             self.record_refutation(node, best);
         }
-        let bonus = (BONUS_PER_PLY * node.depth.max(1) + BONUS_OFFSET).min(BONUS_LIMIT);
-        self.adjust(node, best, bonus);
-        // A capture that works says nothing against a quiet move.
-        for &mv in failed.iter().filter(|&&mv| is_quiet || !node.position.is_quiet(mv)) {
-            self.adjust(node, mv, -bonus);
+        for (mv, bonus) in failed.iter().map(|&mv| (mv, -bonus)).chain([(best, bonus)]) {
+            let step = Step::new(position, mv);
+            if !position.is_quiet(mv) {
+                pull(&mut self.captures[step.index()][victim(position, mv)], bonus);
+            } else if let Some(context) = &context {
+                self.adjust_quiet(context, step, mv, bonus);
+            }
+        }
+    }
+
+    /// Rewards the quiet move that led to a node which failed low.
+    #[inline]
+    pub fn record_fail_low(&mut self, node: &Node) {
+        if THREATS
+            && let Some(last) = node.recent[0]
+            && let Some((context, step, mv)) = self.picked[node.ply - 1].take()
+            && step == last
+        {
+            let bonus = (bonus(node) * p::fail_low_weight()) >> p::WEIGHT_BITS;
+            self.adjust_quiet(&context, step, mv, bonus);
         }
     }
 
@@ -115,21 +193,31 @@ impl History {
         }
     }
 
-    fn adjust(&mut self, node: &Node, mv: Move, bonus: i32) {
-        // A score moves less the nearer it is to the limit, so old evidence fades.
-        let pull = |score: &mut i16| {
-            *score += (bonus - *score as i32 * bonus.abs() / SCORE_LIMIT) as i16;
-        };
-        let position = node.position;
-        let step = Step::new(position, mv).index();
-        if !position.is_quiet(mv) {
-            return pull(&mut self.captures[step][victim(position, mv)]);
-        }
-        pull(&mut self.butterfly[position.turn() as usize][mv.from as usize][mv.to as usize]);
-        for earlier in node.recent.into_iter().flatten() {
-            pull(&mut self.continuation[earlier.index()][step]);
+    #[inline(always)]
+    fn adjust_quiet(&mut self, context: &Context, step: Step, mv: Move, bonus: i32) {
+        pull(&mut self.butterfly[context.butterfly(mv)][mv.from as usize][mv.to as usize], bonus);
+        for row in context.rows.into_iter().filter(|&row| row != NO_STEP) {
+            pull(&mut self.rows[row][step.index()], bonus);
         }
     }
+}
+
+#[inline]
+fn bonus(node: &Node) -> i32 {
+    (BONUS_PER_PLY * node.depth.max(1) + BONUS_OFFSET).min(BONUS_LIMIT)
+}
+
+/// History gravity: a score moves less the nearer it is to the limit, so old evidence fades.
+#[inline(always)]
+fn pull(score: &mut i16, bonus: i32) {
+    *score += (bonus - *score as i32 * bonus.abs() / SCORE_LIMIT) as i16;
+}
+
+#[inline(always)]
+fn pawn_hash(position: &Position) -> usize {
+    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+    let pawns = position.pieces(Piece::Pawn).0;
+    ((pawns ^ pawns >> 29).wrapping_mul(ODD) >> (u64::BITS - PAWN_BITS)) as usize
 }
 
 #[inline]

@@ -62,6 +62,9 @@ impl Step {
     }
 }
 
+/// The last moves, latest first. A null move is none.
+pub type Recent = [Option<Step>; 4];
+
 /// A position whose moves are to be ranked, and its place in the tree.
 pub struct Node<'a> {
     pub(crate) position: &'a Position,
@@ -72,8 +75,9 @@ pub struct Node<'a> {
     pub(crate) is_pv: bool,
     /// It may be illegal here.
     pub(crate) tt_move: Option<Move>,
-    /// The last move and the one before it.
-    pub(crate) recent: [Option<Step>; 2],
+    pub(crate) recent: Recent,
+    /// In play, the static score less alpha, or zero if there is none.
+    pub(crate) margin: i32,
 }
 
 impl<'a> Node<'a> {
@@ -88,8 +92,14 @@ impl<'a> Node<'a> {
             depth: 1,
             is_pv: true,
             tt_move: None,
-            recent: [None; 2],
+            recent: [None; _],
+            margin: 0,
         }
+    }
+
+    #[inline]
+    pub(crate) fn is_play(&self) -> bool {
+        matches!(self.aim, Aim::Value)
     }
 
     /// The plies that will be left here in the search's last pass, as far as that is known.

@@ -28,12 +28,20 @@ pub trait MovePicker: Send {
     /// `best` caused a cutoff, after the moves in `failed` did not.
     fn on_cutoff(&mut self, _node: &Node, _best: Move, _failed: &[Move]) {}
 
+    /// In play, no move reached alpha, which speaks well of the move that led here.
+    fn on_fail_low(&mut self, _node: &Node) {}
+
     /// Forgets all that it has learned, as for a new game.
     fn clear(&mut self) {}
 
     /// What decides the place of `mv` at a root that it has just ranked, in a few words for people.
     fn reason(&self, _node: &Node, _mv: Move) -> String {
         String::new()
+    }
+
+    /// The chance that `mv` is the best at a root that it has just ranked, if it has a view on that.
+    fn probability(&self, _node: &Node, _mv: Move) -> Option<f64> {
+        None
     }
 }
 
@@ -54,8 +62,8 @@ impl Pick {
         Self { mv, prior: 0 }
     }
 
-    /// With `Selective` on, a prior above zero lessens the move's late move reduction. One below
-    /// zero adds to it, and near the horizon may have the move pruned.
+    /// With `Selective` on, a prior above zero lessens the move's late move reduction and shields it
+    /// from pruning, and one below zero does the reverse. About 9,000 is worth a ply.
     #[inline]
     #[must_use]
     pub fn with_prior(self, prior: i32) -> Self {

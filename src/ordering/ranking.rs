@@ -43,6 +43,8 @@ pub struct RankedMove {
     pub key: C5Key,
     /// What decided its place under the ordering that ranked it.
     pub reason: String,
+    /// That it is the best move, by that ordering's policy.
+    pub probability: Option<f64>,
 }
 
 /// The moves of `position` as `ordering` ranks them, each with its C5 key.
@@ -54,6 +56,7 @@ pub fn explain(position: &Position, ordering: Ordering) -> Vec<RankedMove> {
         mv,
         key: C5Key::of_legal(position, mv),
         reason: ranker.picker.reason(&node, mv),
+        probability: ranker.picker.probability(&node, mv),
     };
     moves.into_iter().map(explain).collect()
 }

@@ -13,6 +13,7 @@ use super::picker::{MovePicker, Registration};
 use super::random::Random;
 use super::standard::Standard;
 use super::tension::Tension;
+use super::threats::Threats;
 use super::unordered::Unordered;
 
 static BUILT_IN: &[Registration] = &[
@@ -20,6 +21,7 @@ static BUILT_IN: &[Registration] = &[
     built_in::<Random>("random", "a shuffle seeded by the position"),
     built_in::<Forcing>("forcing", "checks, then captures by victim, then the rest"),
     built_in::<Standard>("standard", "hash move, exchanges, killers and histories"),
+    built_in::<Threats>("threats", "standard, with attack masks and modern histories"),
     built_in::<C5>("c5", "the C5 key and nothing else"),
     built_in::<C5Hash>("c5-hash", "the hash move, then the C5 key"),
     built_in::<ByExchange>("exchange", "the hash move, then the exchange graph"),
@@ -48,6 +50,7 @@ pub struct Ordering(usize);
 impl Ordering {
     pub(crate) const FORCING: Self = Self::named("forcing");
     pub(crate) const STANDARD: Self = Self::named("standard");
+    pub(crate) const THREATS: Self = Self::named("threats");
     pub(crate) const C5: Self = Self::named("c5");
     pub(crate) const TENSION: Self = Self::named("tension");
 

@@ -46,35 +46,36 @@ impl ScoredMoves {
         self.moves.push((piece, mv));
     }
 
-    /// Adds a bonus to each score, before any move is taken.
+    /// Every move that was pushed, in that order.
     #[inline]
-    pub fn adjust(&mut self, mut bonus: impl FnMut(Piece, Move) -> i32) {
-        for (key, &(piece, mv)) in lanes(&mut self.keys).iter_mut().zip(&self.moves) {
-            *key += bonus(piece, mv) << INDEX_BITS;
-        }
+    pub fn moves(&self) -> &[(Piece, Move)] {
+        &self.moves
     }
 
-    /// Drops the moves that are left and `is_unwanted`.
+    /// Adds a bonus to each score, before any move is taken.
     #[inline]
-    pub fn discard(&mut self, is_unwanted: impl Fn(Move) -> bool) {
-        for (key, &(_, mv)) in lanes(&mut self.keys).iter_mut().zip(&self.moves) {
-            if *key != TAKEN && is_unwanted(mv) {
-                (*key, self.taken) = (TAKEN, self.taken + 1);
-            }
+    pub fn add(&mut self, bonuses: &[i32]) {
+        for (key, bonus) in lanes(&mut self.keys).iter_mut().zip(bonuses) {
+            *key += bonus << INDEX_BITS;
         }
     }
 
     #[inline(always)]
     pub fn take_best(&mut self) -> Option<Move> {
+        self.take_best_place().map(|place| self.moves[place].1)
+    }
+
+    /// Takes out the best move, and gives its place in [`Self::moves`].
+    #[inline(always)]
+    pub fn take_best_place(&mut self) -> Option<usize> {
         if self.taken == self.moves.len() {
             return None;
         }
         let best = self.vectors().iter().fold(i32x8::splat(TAKEN), |best, &keys| best.max(keys));
-        let best = best.reduce_max();
-        let index = (INDEX_MASK - (best & INDEX_MASK)) as usize;
-        lanes(&mut self.keys)[index] = TAKEN;
+        let place = (INDEX_MASK - (best.reduce_max() & INDEX_MASK)) as usize;
+        lanes(&mut self.keys)[place] = TAKEN;
         self.taken += 1;
-        Some(self.moves[index].1)
+        Some(place)
     }
 
     #[inline(always)]

@@ -68,7 +68,7 @@ fn every_ordering_is_a_permutation_of_the_legal_moves() {
         let mut hints = legal.clone();
         hints.extend(position.after_pass().iter().flat_map(Position::legal_moves).take(8));
         let mut random = fastrand::Rng::with_seed(position.key());
-        let recent = [legal.first().map(|&mv| Step::new(position, mv)); 2];
+        let recent = [legal.first().map(|&mv| Step::new(position, mv)); 4];
         let mut pickers = pickers.borrow_mut();
         let ablation = random.usize(orderings..pickers.len());
         for place in (0..orderings).chain([ablation]) {
@@ -112,7 +112,7 @@ fn only_the_orderings_that_say_so_put_the_hash_move_first() {
     let node = Node { tt_move: fixture.parse_move("Kf1").ok(), ..Node::root(&fixture) };
     let leads = |ordering: &Ordering| order(ordering.name(), &node)[0] == "Kf1";
     let users: Vec<_> = Ordering::all().filter(leads).map(Ordering::name).collect();
-    assert_eq!(users, ["standard", "c5-hash", "exchange", "tension"]);
+    assert_eq!(users, ["standard", "threats", "c5-hash", "exchange", "tension"]);
 }
 
 #[test]
@@ -124,6 +124,39 @@ fn baselines_rank_by_their_definitions() {
     assert_eq!(standard[..2], ["axb5", "Qxh5+"]);
     assert_eq!(standard.last().unwrap(), "Qxd5");
     assert_eq!(order("standard", &Node { aim: Aim::Mate, ..node })[..3], ["Qxh5+", "Qe2+", "axb5"]);
+}
+
+#[test]
+fn threats_rescues_an_attacked_piece_to_a_safe_square() {
+    let position = position("4k3/8/2p5/8/3p4/2N5/7P/4K3 w - -");
+    let moves = order("threats", &Node::root(&position));
+    assert!(moves[..6].iter().all(|text| text.starts_with('N')), "{moves:?}");
+    assert_eq!(moves[moves.len() - 2..], ["Nb5", "Nd5"]);
+}
+
+#[test]
+fn threats_keeps_apart_what_it_learns_of_an_attacked_piece_and_a_safe_one() {
+    let [attacked, safe] =
+        ["4k3/8/8/8/3p4/2N5/8/4K3 w - -", "4k3/8/8/3p4/8/2N5/8/4K3 w - -"].map(position);
+    let (mut history, mv) = (ThreatHistory::default(), safe.parse_move("Ne2").unwrap());
+    history.record_cutoff(&Node::root(&attacked), mv, &[]);
+    let score = |position| history.pick(&Node::root(position), mv).prior;
+    assert!(score(&attacked) > 0 && score(&safe) == 0);
+}
+
+#[test]
+fn threats_rewards_the_move_before_a_fail_low() {
+    let (start, mut picker) = (Position::default(), Ordering::THREATS.picker());
+    let first = |picker: &mut dyn MovePicker| {
+        picker.start(&Node::root(&start));
+        picker.next(&Node::root(&start), &mut Meter::unlimited()).unwrap().unwrap()
+    };
+    let before = first(&mut *picker);
+    let (next, recent) =
+        (start.after(before.mv), [Some(Step::new(&start, before.mv)), None, None, None]);
+    picker.on_fail_low(&Node { ply: 1, depth: 3, recent, ..Node::root(&next) });
+    let after = first(&mut *picker);
+    assert!(after.mv == before.mv && after.prior > before.prior);
 }
 
 #[test]
@@ -195,7 +228,13 @@ fn every_ablation_has_a_whole_and_changes_what_it_does() {
     let found = std::cell::RefCell::new(&mut positions);
     for_random_positions(60, |position| found.borrow_mut().push(position.clone()));
     let material = Aim::Material { needed: -999, enough: -1, passes_left: 0 };
-    let places = [(Aim::Value, 0, 6), (Aim::Mate, 0, 5), (material, 2, 4), (material, 2, 1)];
+    let places = [
+        (Aim::Value, 0, 6),
+        (Aim::Mate, 0, 5),
+        (material, 2, 4),
+        (material, 2, 1),
+        (Aim::Value, 2, 1),
+    ];
     for ablation in Ordering::ablations() {
         assert_eq!(ablation.name().parse(), Ok(ablation));
         let mut pickers = [ablation, ablation.whole().unwrap()].map(Ordering::picker);

@@ -15,9 +15,13 @@ mod tt;
 
 pub use engine::{Engine, SetupError};
 pub use limits::{Clock, Limits};
-#[cfg(feature = "tune")]
-pub use play::TUNABLES;
 pub use report::{Line, Report};
 pub use score::Score;
 pub use settings::{EMPTY, OPTIONS, OptionError, OptionKind, Settings};
 pub use threads::thread_pool;
+
+/// Those of the search, then those of the orderings.
+#[cfg(feature = "tune")]
+pub fn tunables() -> impl Iterator<Item = &'static crate::tunable::Tunable> {
+    play::TUNABLES.iter().chain(&crate::ordering::TUNABLES)
+}

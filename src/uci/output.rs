@@ -56,7 +56,7 @@ impl Output<'_> {
             self.send(format_args!("option name {name} type {details}"))?;
         }
         #[cfg(feature = "tune")]
-        for tunable in &crate::search::TUNABLES {
+        for tunable in crate::search::tunables() {
             let (name, default) = (tunable.name, tunable.default);
             let (min, max) = (tunable.range.start(), tunable.range.end());
             self.send(format_args!(

@@ -137,7 +137,7 @@ impl<'a> Session<'a> {
         }
         #[cfg(feature = "tune")]
         if let Some(tunable) =
-            crate::search::TUNABLES.iter().find(|it| it.name.eq_ignore_ascii_case(&name))
+            crate::search::tunables().find(|it| it.name.eq_ignore_ascii_case(&name))
         {
             return tunable.set(value).or_else(|cause| self.out.error(cause));
         }

@@ -56,10 +56,22 @@ impl OrderTable<'_> {
     }
 
     fn write_reasons(&self, f: &mut fmt::Formatter, ranked: &[RankedMove]) -> fmt::Result {
-        writeln!(f, "{:>3} {:<7} why", "#", "move")?;
-        for (index, RankedMove { mv, reason, .. }) in ranked.iter().enumerate() {
-            writeln!(f, "{:>3} {:<7} {reason}", index + 1, self.position.san(*mv))?;
+        let has_policy = ranked[0].probability.is_some();
+        writeln!(f, "{:>3} {:<7} {}why", "#", "move", if has_policy { "policy  " } else { "" })?;
+        for (index, RankedMove { mv, reason, probability, .. }) in ranked.iter().enumerate() {
+            let chance = probability.map_or(String::new(), |it| format!("{:>5.1}%  ", 100.0 * it));
+            writeln!(f, "{:>3} {:<7} {chance}{reason}", index + 1, self.position.san(*mv))?;
         }
-        writeln!(f, "\nThis is the order at the root, before there is a hash move or any history.")
+        writeln!(
+            f,
+            "\nThis is the order at the root, before there is a hash move or any history."
+        )?;
+        if has_policy {
+            writeln!(
+                f,
+                "An input's +1 multiplies the move's odds by e, against the average move's."
+            )?;
+        }
+        Ok(())
     }
 }

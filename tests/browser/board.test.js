@@ -152,8 +152,10 @@ scenario("ranked moves give their reasons and preview their flips", async (viewe
   assert.equal(await viewer.count("#squares .flipped"), 2);
   await page.hover("h1");
   assert.equal(await viewer.count("#squares .flipped"), 0);
+  await page.selectOption("#ordering", "tension");
+  await viewer.sees(first, /Qxf7#.* Policy \d+\.\d%: takes a pawn/);
   await page.selectOption("#ordering", "unordered");
-  assert.doesNotMatch(await viewer.text(first), /Qxf7/);
+  await viewer.sees(first, /^(?!.*Qxf7)/);
 });
 
 scenario("the engine analyses, follows the board and stops", async (viewer, page) => {

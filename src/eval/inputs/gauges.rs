@@ -1,7 +1,9 @@
 //! Gauges: small numbers that sum up one side's hold on the field. Each reading is an input.
 
-use super::geometry::{ahead_of, passed_pawns, seen_by};
-use crate::chess::{BitBoard, Color, Piece, Position, attacks, forward, pawn_captures};
+use crate::chess::{
+    BitBoard, Color, Piece, Position, ahead_of, attacks, forward, passed_pawns, pawn_captures,
+    seen_by,
+};
 use crate::field::Field;
 
 const GAUGES: usize = 12;

@@ -2,7 +2,6 @@
 //! the field up. The search and the trainer both read a position through this module.
 
 pub mod gauges;
-mod geometry;
 pub mod pieces;
 
 /// The output layer has weights of its own for each this many men on the board.

@@ -1,7 +1,6 @@
 //! One input for each piece: its kind, its state in the field, its colour and its square.
 
-use super::geometry::passed_pawns;
-use crate::chess::{BitBoard, Color, File, Piece, Position, Square};
+use crate::chess::{BitBoard, Color, File, Piece, Position, Square, passed_pawns};
 use crate::field::Field;
 
 /// The six pieces in their usual order, then the passed pawn.

@@ -7,7 +7,7 @@ use crate::ordering::Ordering;
 
 /// The node budgets at which solved positions are counted.
 pub const BUDGETS: [u64; 4] = [1_000, 10_000, 100_000, 1_000_000];
-const BASELINES: [&str; 3] = ["unordered", "forcing", "standard"];
+const BASELINES: [&str; 4] = ["unordered", "forcing", "standard", "threats"];
 
 /// How much of the work is done on samples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,7 +93,10 @@ impl Plan {
     }
 }
 
-/// Whether this comparison is one of the two that the experiment exists to make.
+/// Whether this comparison is one of those that the experiment exists to make.
 pub fn is_primary(ordering: Ordering, baseline: Ordering) -> bool {
-    baseline == Ordering::STANDARD && [Ordering::C5, Ordering::TENSION].contains(&ordering)
+    let is_classic = baseline == Ordering::STANDARD && ordering == Ordering::C5;
+    is_classic
+        || (ordering == Ordering::TENSION
+            && [Ordering::STANDARD, Ordering::THREATS].contains(&baseline))
 }

@@ -18,23 +18,31 @@ impl Parts {
     pub const KING: Self = Self(1 << 3);
     /// The replies that a check leaves.
     pub const REPLIES: Self = Self(1 << 4);
-    /// The fixed terms near the horizon.
+    /// The masks of `threats`, at the nodes that the policy does not rank.
     pub const HORIZON: Self = Self(1 << 5);
     /// Which piece goes from where to where.
     pub const SQUARES: Self = Self(1 << 6);
     /// How much material a move must win to matter.
     pub const WINDOW: Self = Self(1 << 7);
-    /// What the policy is told of the killers and histories.
+    /// The killers and histories.
     pub const HISTORY: Self = Self(1 << 8);
-    /// The policy as a whole. Without it, every node is ranked as those near the horizon are.
+    /// The policy as a whole. Without it, every node is ranked as `threats` ranks it.
     pub const POLICY: Self = Self(1 << 9);
     /// The check that is tried at once near the horizon.
     pub const SHORTCUT: Self = Self(1 << 10);
-    pub const ALL: Self = Self((1 << 11) - 1);
+    /// In play, the counts. Without them the policy is one that was trained on yes/no masks.
+    pub const COUNTS: Self = Self(1 << 11);
+    pub const ALL: Self = Self((1 << 12) - 1);
 
-    /// Every part that reads the field's counts.
-    pub const FIELD: Self =
-        Self(Self::KEY.0 | Self::SAFETY.0 | Self::THREATS.0 | Self::KING.0 | Self::HORIZON.0);
+    /// Every part that reads the field.
+    pub const FIELD: Self = Self(
+        Self::KEY.0
+            | Self::SAFETY.0
+            | Self::THREATS.0
+            | Self::KING.0
+            | Self::HORIZON.0
+            | Self::COUNTS.0,
+    );
 
     #[inline]
     pub fn has(self, parts: Self) -> bool {

@@ -1,9 +1,8 @@
-//! What the policy is told about a move. A term has a few small coordinates, and each combination
-//! of them has a row of weights.
+//! How a policy's inputs are declared. A term has a few small coordinates, and each combination of
+//! them has a row of weights.
 
-#[cfg(feature = "train")]
-use super::parts::Parts;
-
+/// Declares `Term`. Each line has a name, the number of values of each coordinate, and the parts
+/// without which the term is left out.
 macro_rules! terms {
     ($($(#[$doc:meta])* $name:ident [$($size:expr),+] $($part:ident)*;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,17 +12,38 @@ macro_rules! terms {
 
         impl Term {
             pub const ALL: &[Self] = &[$(Self::$name),*];
+            pub const ROWS: usize = Self::FIRST_ROWS[Self::ALL.len()];
 
-            /// The number of values of each coordinate.
-            #[inline(always)]
-            const fn shape(self) -> &'static [usize] {
-                match self {
-                    $(Self::$name => &[$($size),+],)*
+            /// The first row of each term, and then the end of the last.
+            const FIRST_ROWS: [usize; Self::ALL.len() + 1] = {
+                let mut rows = [0, $(1 $(* $size)+),*];
+                let mut term = 1;
+                while term < rows.len() {
+                    (rows[term], term) = (rows[term] + rows[term - 1], term + 1);
                 }
+                rows
+            };
+
+            /// A coordinate beyond its last value counts as that.
+            #[inline(always)]
+            pub fn row<const AXES: usize>(self, coordinates: [usize; AXES]) -> usize {
+                let shape: &[usize] = match self {
+                    $(Self::$name => &[$($size),+],)*
+                };
+                debug_assert_eq!(shape.len(), AXES);
+                let mut place = 0;
+                for axis in 0..AXES {
+                    place = place * shape[axis] + coordinates[axis].min(shape[axis] - 1);
+                }
+                Self::FIRST_ROWS[self as usize] + place
             }
 
-            /// The parts without which the term is left out.
-            #[cfg(feature = "train")]
+            #[allow(dead_code, reason = "some policies need it only to be trained")]
+            pub fn rows(self) -> std::ops::Range<usize> {
+                Self::FIRST_ROWS[self as usize]..Self::FIRST_ROWS[self as usize + 1]
+            }
+
+            #[allow(dead_code, reason = "some policies need it only to be trained")]
             pub fn parts(self) -> Parts {
                 match self {
                     $(Self::$name => Parts::NONE $(| Parts::$part)*,)*
@@ -33,117 +53,9 @@ macro_rules! terms {
     };
 }
 
-terms! {
-    /// The plies left, and whether the mover is in check.
-    Horizon [8, 2];
-    /// The plies left now and in the last pass of an exact search.
-    Passes [5, 5];
-    /// The officers on the board.
-    Phase [8];
-    /// The pawns that a move must win to cut off.
-    Enough [15] WINDOW;
-    /// The pawns that it must win to be the best so far.
-    Needed [15] WINDOW;
-    /// The enemy king's flights, and the squares round it that the mover holds once and twice.
-    Siege [5, 4, 3] KING;
-    /// The flights of the mover's king, and the squares round it that the enemy holds.
-    Shelter [4, 4] KING;
+pub(super) use terms;
 
-    /// The piece and the square that it leaves.
-    From [6, 64] SQUARES;
-    /// The piece, both counts on that square, and whether a lesser piece attacks it.
-    Origin [6, 4, 4, 2] SAFETY;
-    /// What the piece itself stands to lose, and the most that another does.
-    Burden [5, 5] SAFETY;
-    /// The greatest attacked friend that it alone guards.
-    Duty [5] SAFETY;
-    /// The squares round the enemy king that it alone holds, and those round its own.
-    Post [3, 3] KING;
-
-    /// The piece, and what it takes or promotes to.
-    Gain [6, 9];
-    /// The piece, whether the exchange holds, and whether it checks directly, by discovery or both.
-    Check [6, 2, 4];
-    /// Whether it takes the piece that moved last, and whether it moves its side's last one again.
-    Recent [2, 2];
-    /// The piece and the square that it goes to.
-    To [6, 64] SQUARES;
-    /// The piece or a pawn's push, both counts on that square, and whether a lesser piece attacks it.
-    Target [7, 4, 4, 2] SAFETY;
-    /// The gain less what is needed, and whether it checks.
-    Surplus [9, 2] WINDOW;
-    /// The same, less the most that the enemy could then win.
-    Margin [9, 2] WINDOW SAFETY;
-    /// The most that another piece stands to lose, and whether the move guards it or stops its attacker.
-    Aid [5, 2, 2] SAFETY;
-    /// The greatest piece that it newly threatens, whether there are two, and whether it is safe itself.
-    Prey [5, 2, 2] THREATS;
-    /// The enemies that it newly attacks, and the attacked friends that it newly guards.
-    Pressure [3, 3] THREATS;
-    /// The piece, and the free squares that it then reaches.
-    Scope [6, 8] THREATS;
-    /// The enemy king's flights afterwards, the squares round it newly held twice, and whether it checks.
-    Net [4, 3, 2] KING;
-    /// The piece, and its files and ranks from the enemy king.
-    Approach [6, 4, 4] KING;
-    /// Whether the move is quiet, and its history score.
-    Score [2, 41] HISTORY;
-    /// Which killer or counter move it is, and whether the exchange holds.
-    Refutation [3, 2] HISTORY;
-
-    /// The number of replies to a check.
-    Replies [9] REPLIES;
-    /// Among them: the king's steps, whether it or another can take the checker, and the blocks.
-    Evasions [4, 2, 2, 3] REPLIES;
-    /// The replies that capture.
-    Captures [8] REPLIES;
-    /// The gain less what is needed and what the best reply wins.
-    WorstReply [9] REPLIES WINDOW;
-    /// The replies that check.
-    CounterChecks [7] REPLIES;
-    /// Whether it is the first by the C5 key.
-    Favourite [2] KEY;
-}
-
-/// The first row of each term, and then the end of the last.
-const FIRST_ROWS: [usize; Term::ALL.len() + 1] = {
-    let mut rows = [0; _];
-    let mut term = 0;
-    while term < Term::ALL.len() {
-        let (shape, mut axis, mut size) = (Term::ALL[term].shape(), 0, 1);
-        while axis < shape.len() {
-            (size, axis) = (size * shape[axis], axis + 1);
-        }
-        (rows[term + 1], term) = (rows[term] + size, term + 1);
-    }
-    rows
-};
-
-impl Term {
-    pub const ROWS: usize = FIRST_ROWS[Self::ALL.len()];
-
-    #[cfg(feature = "train")]
-    pub fn rows(self) -> std::ops::Range<usize> {
-        FIRST_ROWS[self as usize]..FIRST_ROWS[self as usize + 1]
-    }
-}
-
-/// Takes in a move's terms. The policy sums their rows, and the trainer lists them.
-pub trait Tally: Clone {
-    fn add_row(&mut self, row: usize);
-
-    /// A coordinate beyond its last value counts as that.
-    #[inline(always)]
-    fn add<const AXES: usize>(&mut self, term: Term, coordinates: [usize; AXES]) {
-        let shape = term.shape();
-        debug_assert_eq!(shape.len(), AXES);
-        let mut place = 0;
-        for axis in 0..AXES {
-            place = place * shape[axis] + coordinates[axis].min(shape[axis] - 1);
-        }
-        self.add_row(FIRST_ROWS[term as usize] + place);
-    }
-}
+use crate::chess::{BitBoard, Piece, Position};
 
 /// A signed number as a coordinate, with zero at `middle`.
 #[inline]
@@ -151,8 +63,16 @@ pub fn centred(number: i32, middle: i32) -> usize {
     (number + middle).max(0) as usize
 }
 
-/// Pawns as a coordinate: nothing, a pawn or two, a minor piece, a rook, or more.
 #[inline]
-pub fn worth(pawns: i32) -> usize {
-    [0, 1, 1, 2, 2, 3, 4][pawns.clamp(0, 6) as usize]
+pub fn count(squares: BitBoard) -> usize {
+    squares.len() as usize
+}
+
+/// The greatest of `pieces` as a coordinate: none, a pawn, a minor piece, a rook or a queen.
+#[inline(always)]
+pub fn greatest(position: &Position, pieces: BitBoard) -> usize {
+    let men = pieces - position.pieces(Piece::King);
+    let officers = men - position.pieces(Piece::Pawn);
+    let (majors, queens) = (men & position.straight_sliders(), men & position.pieces(Piece::Queen));
+    [men, officers, majors, queens].iter().map(|set| !set.is_empty() as usize).sum()
 }

@@ -1,4 +1,6 @@
-use super::policy::Policy;
+use super::exact::policy::Policy;
+use super::play::inputs::Sight;
+use super::play::policy::{self as in_play, NAT, log_sum_exp};
 use super::*;
 use crate::chess::Position;
 use crate::ordering::Aim;
@@ -27,11 +29,14 @@ const fn cutoff_at(enough: i32, passes_left: i32) -> Aim {
 #[test]
 fn the_built_in_policies_fit_the_terms() {
     assert!(BUILT_IN.iter().all(|policy| *policy != Policy::default()));
+    assert!(
+        Sight::ALL.iter().all(|&it| *in_play::Policy::built_in(it) != in_play::Policy::default())
+    );
 }
 
 #[test]
 fn a_file_of_another_length_or_version_is_no_policy() {
-    let whole = include_bytes!("weights/play.bin").to_vec();
+    let whole = include_bytes!("weights/depth.bin").to_vec();
     let (mut newer, longer) = (whole.clone(), [&whole[..], &[0; 2]].concat());
     newer["tension-policy ".len()] += 1;
     for bytes in [&whole[..whole.len() - 1], &whole[..whole.len() - 2], &longer, &newer, &[]] {
@@ -40,11 +45,28 @@ fn a_file_of_another_length_or_version_is_no_policy() {
 }
 
 #[test]
-fn near_the_horizon_an_attacked_piece_is_rescued_to_a_safe_square() {
-    let position = position("4k3/8/2p5/8/3p4/2N5/7P/4K3 w - -");
-    let (moves, _) = order(&mut Tension::default(), &inner(&position, Aim::Value, 1));
-    assert!(moves[..6].iter().all(|text| text.starts_with('N')), "{moves:?}");
-    assert_eq!(moves[moves.len() - 2..], ["Nb5", "Nd5"]);
+fn the_policy_rescues_an_attacked_piece_and_its_priors_say_so() {
+    let position = position("r3k3/pp3ppp/2p5/8/3p4/2N5/PP3PPP/R3K3 w - -");
+    let (node, mut picker) = (inner(&position, Aim::Value, 4), Tension::default());
+    picker.start(&node);
+    let picks = std::iter::from_fn(|| picker.next(&node, &mut Meter::unlimited()).unwrap());
+    let picks: Vec<_> = picks.map(|pick| (position.san(pick.mv), pick.prior)).collect();
+    assert!(picks[0].0.starts_with('N') && picks[0].1 > 0, "{picks:?}");
+    let prior = |san: &str| picks.iter().find(|(text, _)| text == san).unwrap().1;
+    assert!(prior("Nb5") < 0 && prior("h3") < prior("Ne4"), "{picks:?}");
+}
+
+#[test]
+fn the_integer_log_sum_exp_is_within_a_tenth_of_a_nat() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..2000 {
+        let spread = random.i32(1..40 * NAT);
+        let logits: Vec<_> =
+            (0..random.usize(1..=218)).map(|_| random.i32(-spread..spread)).collect();
+        let nats = |logit: i32| f64::from(logit) / f64::from(NAT);
+        let exact = logits.iter().map(|&logit| nats(logit).exp()).sum::<f64>().ln();
+        assert!((nats(log_sum_exp(&logits)) - exact).abs() < 0.1, "{logits:?}");
+    }
 }
 
 #[test]
@@ -88,30 +110,47 @@ fn a_root_pays_for_the_key_once_in_each_search() {
 }
 
 #[test]
-fn the_policy_treats_both_colours_alike() {
-    // These two break their ties by square.
-    let picker = Tension::without(Parts::KEY | Parts::SAFETY);
-    for_random_positions(40, |position| {
-        let mirror = mirrored(position);
+fn the_probabilities_sum_to_one_and_treat_both_colours_alike() {
+    let picker = Tension::default();
+    for_random_positions(20, |position| {
+        let (mirror, mut sum) = (mirrored(position), 0.0);
+        let probability = |of, mv| picker.probability(&Node::root(of), mv).unwrap();
         for mv in position.legal_moves() {
             let twin = Move { from: mv.from.flip_rank(), to: mv.to.flip_rank(), ..mv };
-            let opinion =
-                |of, mv| picker.nodes[&Node::root(of)].judge.opinion(&Node::root(of), mv).unwrap();
-            assert_eq!(opinion(position, mv), opinion(&mirror, twin), "{position} {mv}");
+            let own = probability(position, mv);
+            assert!((own - probability(&mirror, twin)).abs() < 1e-9, "{position} {mv}");
+            sum += own;
         }
+        assert!((sum - 1.0_f64).abs() < 1e-9 || !position.has_legal_move());
     });
+}
+
+#[test]
+fn the_policy_without_counts_cannot_tell_one_attacker_from_two() {
+    // Black's second rook bears on d5 from h5, and not from h6.
+    let target_rows = |sight| {
+        ["3rk3/8/8/7r/8/1BN5/8/4K3 w - -", "3rk3/8/7r/8/8/1BN5/8/4K3 w - -"].map(|fen| {
+            let position = position(fen);
+            let (node, mv) = (Node::root(&position), position.parse_move("Nd5").unwrap());
+            let inputs = play::inputs::Inputs::new(&node, sight);
+            inputs.of_move(&inputs.mover(position.mover(mv), mv.from), mv)[1]
+        })
+    };
+    let differs = |sight| target_rows(sight)[0] != target_rows(sight)[1];
+    assert_eq!(Sight::ALL.map(differs), [true, false, false]);
 }
 
 #[test]
 fn skipping_the_quiet_moves_keeps_the_captures() {
     let position = position("4k3/8/2p5/1r1p3n/P7/8/8/3QK3 w - -");
     let node = Node::root(&position);
-    for given in [1, 3] {
+    for given in [3, 5] {
         let (mut picker, mut meter) = (Tension::default(), Meter::unlimited());
         picker.start(&node);
         let mut next =
             |picker: &mut Tension| picker.next(&node, &mut meter).unwrap().map(|it| it.mv);
         let early: Vec<_> = (0..given).filter_map(|_| next(&mut picker)).collect();
+        assert!(early.last().is_some_and(|&mv| position.is_quiet(mv)), "as in the search");
         picker.skip_quiets(&node);
         let late: Vec<_> = std::iter::from_fn(|| next(&mut picker)).collect();
         assert!(late.iter().all(|&mv| !position.is_quiet(mv)));

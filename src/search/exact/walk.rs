@@ -8,7 +8,7 @@ use super::hints::Hints;
 use super::observer::{Exit, Observer};
 use crate::chess::{MAX_MOVES, Move, Piece, Position};
 use crate::field::LazyField;
-use crate::ordering::{Aim, MovePicker, Node, Step};
+use crate::ordering::{Aim, MovePicker, Node, Recent, Step};
 use crate::work::{Halt, Meter, Work};
 
 /// The most moves that a cutoff holds against in the history.
@@ -27,7 +27,7 @@ pub struct Frame {
     pub passes_left: i32,
     /// The lead of the side to move, in pawns.
     pub material: Score,
-    pub recent: [Option<Step>; 2],
+    pub recent: Recent,
 }
 
 impl Frame {
@@ -41,7 +41,7 @@ impl Frame {
             ply: 0,
             passes_left: 0,
             material,
-            recent: [None; 2],
+            recent: [None; _],
         }
     }
 
@@ -93,6 +93,7 @@ impl<'a> Walk<'a> {
             is_pv: frame.is_pv,
             tt_move: self.hints.get(position),
             recent: frame.recent,
+            margin: 0,
         };
         self.picker.start(&node);
         node
@@ -117,7 +118,8 @@ impl<'a> Walk<'a> {
         let (next, mut below) = (position.after(mv), frame.after(position.gain(mv)));
         observer.enter(mv, below.beta);
         let (score, exit) = if below.ply < below.goal.plies() {
-            below.recent = [Some(Step::new(position, mv)), frame.recent[0]];
+            let [first, second, third, _] = frame.recent;
+            below.recent = [Some(Step::new(position, mv)), first, second, third];
             self.search(&next, below, observer)?
         } else if let Goal::Depth(_) = below.goal {
             self.quiesce(&next, below, observer)?

@@ -1,5 +1,6 @@
 //! A move that is about to be searched, with what the rules ask of it.
 
+use super::parameters::PRIOR_SCALE;
 use crate::chess::{Checks, Move};
 use crate::ordering::{Node, Pick};
 
@@ -17,7 +18,7 @@ pub struct Candidate {
 impl Candidate {
     #[inline(always)]
     pub fn new(node: &Node, checks: &Checks, pick: Pick, rank: usize) -> Self {
-        let Pick { mv, prior } = pick;
+        let (mv, prior) = (pick.mv, pick.prior.clamp(-PRIOR_SCALE, PRIOR_SCALE));
         let (piece, is_quiet) = (node.position.mover(mv), node.position.is_quiet(mv));
         Self { mv, rank, is_quiet, gives_check: checks.gives_check(piece, mv), prior }
     }

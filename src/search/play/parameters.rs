@@ -23,7 +23,7 @@ pub const TIME_BY_STABILITY: [f64; 5] = [180.0, 135.0, 110.0, 95.0, 85.0];
 /// Likewise if the best move took none of the nodes, and if it took them all.
 pub const TIME_BY_NODE_SHARE: [f64; 2] = [200.0, 65.0];
 
-pub const REVERSE_FUTILITY_MAX_DEPTH: i32 = 8;
+pub const RFP_MAX_DEPTH: i32 = 8;
 
 pub const NULL_MOVE_MIN_DEPTH: i32 = 3;
 pub const NULL_MOVE_REDUCTION: i32 = 3;
@@ -35,7 +35,7 @@ pub const NULL_MOVE_LEAD_LIMIT: i32 = 3;
 pub const NULL_MOVE_VERIFY_DEPTH: i32 = 12;
 
 /// From this depth a node that matters and has no hash move loses a ply.
-pub const ITERATIVE_REDUCTION_MIN_DEPTH: i32 = 4;
+pub const IIR_MIN_DEPTH: i32 = 4;
 
 pub const SINGULAR_MIN_DEPTH: i32 = 6;
 /// The table's entry may be this much shallower than the node.
@@ -46,21 +46,24 @@ pub const EXTENSION_REACH: usize = 2;
 
 /// Quiet moves are dropped from this rank plus the square of the depth, or half that if the position
 /// is getting worse.
-pub const LATE_PRUNING_BASE_RANK: i32 = 4;
+pub const LMP_BASE_RANK: i32 = 4;
+
+/// Priors are in the units of a history score. A search counts them as at most this either way.
+pub const PRIOR_SCALE: i32 = 65_536;
 
 pub const FUTILITY_MAX_DEPTH: i32 = 7;
 
 pub const HISTORY_PRUNING_MAX_DEPTH: i32 = 4;
 
-pub const EXCHANGE_PRUNING_MAX_DEPTH: i32 = 8;
+pub const SEE_PRUNING_MAX_DEPTH: i32 = 8;
 /// What a move may lose by static exchange, in quarters of a pawn for each ply left.
 pub const QUIET_LOSS_PER_PLY: i32 = 2;
 pub const SHARP_LOSS_PER_PLY: i32 = 4;
 
 /// Reductions are summed in parts of a ply.
 pub const PLY: i32 = 256;
-pub const REDUCTION_MIN_DEPTH: i32 = 3;
-pub const REDUCTION_MIN_RANK: usize = 2;
+pub const LMR_MIN_DEPTH: i32 = 3;
+pub const LMR_MIN_RANK: usize = 2;
 
 /// The most moves that lose history for having come before a cutoff.
 pub const MAX_FAILED_MOVES: usize = 32;
@@ -87,6 +90,9 @@ tunable! {
     double_extension_margin = 20, 0..=100;
     futility_margin = 95, 0..=300;
     futility_margin_per_ply = 97, 20..=250;
+    /// What a prior of [`PRIOR_SCALE`] adds to that margin, and to the moves that LMP spares.
+    futility_by_prior = 250, 0..=1_500;
+    lmp_by_prior = 8, 0..=64;
     history_pruning_per_ply = -3_500, -10_000..=-500;
     /// A late move's reduction starts as the base plus the scale times log2(depth) log2(rank).
     reduction_base = 200, 0..=512;

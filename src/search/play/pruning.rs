@@ -15,9 +15,8 @@ use crate::work::Halt;
 pub fn reverse_futility(state: &NodeState, window: Window, depth: i32) -> Option<Score> {
     let estimate = state.eval?.estimate;
     let margin = p::reverse_futility_margin_per_ply() * (depth - state.improving as i32);
-    let is_far_ahead = depth <= p::REVERSE_FUTILITY_MAX_DEPTH
-        && !window.beta.is_decisive()
-        && estimate - margin >= window.beta;
+    let is_far_ahead =
+        depth <= p::RFP_MAX_DEPTH && !window.beta.is_decisive() && estimate - margin >= window.beta;
     is_far_ahead.then(|| estimate.midway(window.beta))
 }
 
@@ -111,8 +110,9 @@ impl Searcher<'_> {
 /// Late move pruning (LMP).
 #[inline]
 fn late_move_pruning(candidate: &Candidate, node: &Node, state: &NodeState) -> bool {
-    let limit = p::LATE_PRUNING_BASE_RANK + node.depth * node.depth;
-    candidate.is_calm() && candidate.rank as i32 >= limit >> !state.improving as i32
+    let limit = p::LMP_BASE_RANK + node.depth * node.depth;
+    let by_prior = candidate.prior * p::lmp_by_prior() / p::PRIOR_SCALE;
+    candidate.is_calm() && candidate.rank as i32 >= (limit >> !state.improving as i32) + by_prior
 }
 
 /// The most that a calm move can be hoped to score, if that is no more than alpha.
@@ -124,8 +124,9 @@ fn futility_pruning(
     best: &Best,
 ) -> Option<Score> {
     let depth = (node.depth - base_reduction(candidate, node) / p::PLY).max(0);
-    let hope =
-        state.eval?.corrected + (p::futility_margin() + p::futility_margin_per_ply() * depth);
+    let by_prior = candidate.prior * p::futility_by_prior() / p::PRIOR_SCALE;
+    let margin = p::futility_margin() + p::futility_margin_per_ply() * depth + by_prior;
+    let hope = state.eval?.corrected + margin.max(0);
     let is_futile =
         candidate.is_calm() && depth <= p::FUTILITY_MAX_DEPTH && hope <= best.window.alpha;
     is_futile.then_some(hope)
@@ -141,6 +142,6 @@ fn history_pruning(candidate: &Candidate, node: &Node) -> bool {
 #[inline]
 fn see_pruning(candidate: &Candidate, node: &Node) -> bool {
     let per_ply = if candidate.is_calm() { p::QUIET_LOSS_PER_PLY } else { p::SHARP_LOSS_PER_PLY };
-    node.depth <= p::EXCHANGE_PRUNING_MAX_DEPTH
+    node.depth <= p::SEE_PRUNING_MAX_DEPTH
         && !node.field.see_ge(candidate.mv, -per_ply * node.depth / 4)
 }

@@ -56,6 +56,7 @@ impl Searcher<'_> {
 
         // Step 5. Static evaluation (NNUE and correction history), and whether it is improving.
         let eval = self.static_eval(position, &node.field, entry, ply);
+        node.margin = eval.map_or(0, |it| it.corrected.centipawns() - window.alpha.centipawns());
         let mut state = NodeState {
             eval,
             improving: self.data.stack.record_eval(ply, eval.map(|it| it.corrected)),
@@ -88,7 +89,10 @@ impl Searcher<'_> {
         // Step 10. The moves.
         let best = self.search_moves::<PV>(&node, &state, window)?;
 
-        // Step 11. Correction history update, and TT store.
+        // Step 11. History and correction history updates, and TT store.
+        if best.mv.is_none() {
+            self.data.picker.on_fail_low(&node);
+        }
         self.update_correction_history(&node, eval, window, &best);
         let entry = best.entry(window, node.depth, eval, state.tt_pv);
         self.tt_store(position, ply, entry);

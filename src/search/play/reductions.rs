@@ -5,18 +5,18 @@ use super::node_state::NodeState;
 use super::parameters as p;
 use crate::ordering::Node;
 
-/// Internal iterative reduction (IIR). A node that should have a hash move and has none will be badly ordered, so it is searched less
-/// deeply now and finds one for next time.
+/// Internal iterative reduction (IIR). A node that should have a hash move and has none will be badly
+/// ordered, so it is searched less deeply now and finds one for next time.
 #[inline]
 pub fn iir(node: &Node, state: &NodeState) -> i32 {
     let matters = node.is_pv || state.cut_node;
-    (matters && node.tt_move.is_none() && node.depth >= p::ITERATIVE_REDUCTION_MIN_DEPTH) as i32
+    (matters && node.tt_move.is_none() && node.depth >= p::IIR_MIN_DEPTH) as i32
 }
 
 /// Late move reduction (LMR): the plies to take off the first look at this move.
 #[inline]
 pub fn lmr(candidate: &Candidate, node: &Node, state: &NodeState) -> i32 {
-    if node.depth < p::REDUCTION_MIN_DEPTH || candidate.rank < p::REDUCTION_MIN_RANK {
+    if node.depth < p::LMR_MIN_DEPTH || candidate.rank < p::LMR_MIN_RANK {
         return 0;
     }
     let parts = base_reduction(candidate, node) - candidate.prior / p::reduction_history_divisor()

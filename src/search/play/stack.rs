@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use crate::chess::{Game, Move, Position};
-use crate::ordering::{MAX_PLY, Step};
+use crate::ordering::{MAX_PLY, Recent, Step};
 use crate::search::Score;
 
 #[derive(Clone, Copy, Default)]
@@ -54,10 +54,9 @@ impl Stack {
         self.keys[self.root + ply]
     }
 
-    /// The last move and the one before it.
     #[inline]
-    pub fn recent(&self, ply: usize) -> [Option<Step>; 2] {
-        [self.frames[ply].step, self.frames[ply.saturating_sub(1)].step]
+    pub fn recent(&self, ply: usize) -> Recent {
+        std::array::from_fn(|plies| self.frames[ply.saturating_sub(plies)].step)
     }
 
     /// Records the static score at `ply`, and returns whether it beats that side's last one, or

@@ -85,19 +85,19 @@ impl<'a> Trainer<'a> {
         let mut order: Vec<usize> = (0..self.training.len()).collect();
         fastrand::Rng::with_seed(u64::from(seed) << 32 | u64::from(self.epochs_done))
             .shuffle(&mut order);
-        let mut slopes: Vec<_> = (0..PARTS).map(|_| bytemuck::zeroed_box()).collect();
+        let mut gradients: Vec<_> = (0..PARTS).map(|_| bytemuck::zeroed_box()).collect();
         let (steps, mut total) = (order.len().div_ceil(batch_size), 0.0);
         for (step, batch) in order.chunks(batch_size).enumerate() {
-            let parts = batch.par_chunks(batch_size.div_ceil(PARTS)).zip(&mut slopes);
-            let learn = |(part, slopes): (&[usize], &mut Box<Layers>)| {
+            let parts = batch.par_chunks(batch_size.div_ceil(PARTS)).zip(&mut gradients);
+            let learn = |(part, gradients): (&[usize], &mut Box<Layers>)| {
                 // Gathered first, so that the cache misses overlap.
                 let part: Vec<_> = part.iter().map(|&index| self.training[index]).collect();
                 let weights = self.parameters.layers();
-                part.iter().map(|it| model::learn(weights, it, slopes)).sum::<f32>()
+                part.iter().map(|it| model::learn(weights, it, gradients)).sum::<f32>()
             };
             total += f64::from(parts.map(learn).collect::<Vec<_>>().iter().sum::<f32>());
             let progress = (self.epochs_done as f32 + step as f32 / steps as f32) / epochs as f32;
-            self.parameters.descend(&mut slopes, progress, steps);
+            self.parameters.descend(&mut gradients, progress, steps);
         }
         self.epochs_done += 1;
         self.checkpoint.save(self.epochs_done, &self.parameters)?;

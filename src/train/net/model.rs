@@ -1,4 +1,4 @@
-//! The net in floats: its output, and the slope of an example's error in each weight.
+//! The net in floats: its output, and the gradient of an example's error in each weight.
 
 use std::array::from_fn;
 
@@ -45,24 +45,26 @@ pub fn expected_points(layers: &Layers, example: &Example) -> f32 {
     logistic(output(layers, bucket(example.men.into()), &hidden))
 }
 
-/// The example's squared error. Half its slope in each weight is added to `slopes`.
-pub fn learn(layers: &Layers, example: &Example, slopes: &mut Layers) -> f32 {
+/// The example's squared error. Half its gradient in each weight is added to `gradients`.
+pub fn learn(layers: &Layers, example: &Example, gradients: &mut Layers) -> f32 {
     let hidden = from_fn(|side| hidden(layers, example, side));
     let bucket = bucket(example.men.into());
     let points = logistic(output(layers, bucket, &hidden));
     let error = points - example.label;
     let by_output = error * points * (1.0 - points);
-    slopes.0[OUTPUT_BIAS].as_mut_array()[bucket] += by_output;
+    gradients.0[OUTPUT_BIAS].as_mut_array()[bucket] += by_output;
     for (side, units) in hidden.iter().enumerate() {
         let row = output_row(bucket, side == 1);
-        add(row.of_mut(slopes), &units.map(|unit| unit * unit * by_output));
+        add(row.of_mut(gradients), &units.map(|unit| unit * unit * by_output));
         let by_sum: Units = from_fn(|place| {
             let unit = units[place];
             unit.simd_lt(f32x16::ONE) & (unit * row.of(layers)[place] * (2.0 * by_output))
         });
-        add(BIAS_ROW.of_mut(slopes), &by_sum);
-        example.piece_inputs(side).for_each(|input| add(piece_row(input).of_mut(slopes), &by_sum));
-        example.for_gauge_inputs(side, |input| add(gauge_row(input).of_mut(slopes), &by_sum));
+        add(BIAS_ROW.of_mut(gradients), &by_sum);
+        example
+            .piece_inputs(side)
+            .for_each(|input| add(piece_row(input).of_mut(gradients), &by_sum));
+        example.for_gauge_inputs(side, |input| add(gauge_row(input).of_mut(gradients), &by_sum));
     }
     error * error
 }

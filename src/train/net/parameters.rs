@@ -25,7 +25,7 @@ const OWN_MEMORY: f32 = 0.2;
 const LEAST_STEPS: usize = 200;
 /// Every unit starts inside its range.
 const FIRST_BIAS: f32 = 0.3;
-const LEAST_SQUARED_SLOPE: f32 = 1e-8;
+const LEAST_SQUARED_GRADIENT: f32 = 1e-8;
 /// Neighbouring readings of a gauge that share a factor.
 const BAND: usize = 4;
 /// Vectors that a thread sums at a time.
@@ -72,7 +72,7 @@ fn factors(place: usize) -> (ArrayVec<Factor, 3>, usize) {
     }
 }
 
-/// Sixteen parameters, with Adam's moments of their slopes.
+/// Sixteen parameters, with Adam's moments of their gradients.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 struct Learner {
@@ -82,8 +82,8 @@ struct Learner {
 
 impl Learner {
     #[inline]
-    fn descend(&mut self, slope: f32x16, step: f32, decay: f32) {
-        self.moments.learn(slope, LEAST_SQUARED_SLOPE);
+    fn descend(&mut self, gradient: f32x16, step: f32, decay: f32) {
+        self.moments.learn(gradient, LEAST_SQUARED_GRADIENT);
         self.value -= self.moments.mean / self.moments.variance.sqrt() * step + self.value * decay;
     }
 }
@@ -131,10 +131,10 @@ impl Parameters {
         self.merge();
     }
 
-    /// Takes one step down the sum of `slopes`, and leaves them zero. `progress` goes from 0 to 1, and
+    /// Takes one step down the sum of `gradients`, and leaves them zero. `progress` goes from 0 to 1, and
     /// an epoch has so many `steps`. What the batch lacks is left alone, so that a rare input moves
     /// less than a common one.
-    pub fn descend(&mut self, slopes: &mut [Box<Layers>], progress: f32, steps: usize) {
+    pub fn descend(&mut self, gradients: &mut [Box<Layers>], progress: f32, steps: usize) {
         let pace = (1.0 - progress) * (progress / WARM_UP).clamp(0.01, 1.0);
         let step = GREATEST_STEP * pace;
         let [decay, own_decay] =
@@ -143,16 +143,16 @@ impl Parameters {
         let mut by_factor = vec![f32x16::ZERO; shared.len()];
         for (place, (learner, shares)) in own.iter_mut().zip(&self.shares).enumerate() {
             let take = |sum, part: &mut Box<Layers>| sum + std::mem::take(&mut part.0[place]);
-            let slope = slopes.iter_mut().fold(f32x16::ZERO, take);
-            if slope != f32x16::ZERO {
-                shares.iter().for_each(|&factor| by_factor[factor as usize] += slope);
+            let gradient = gradients.iter_mut().fold(f32x16::ZERO, take);
+            if gradient != f32x16::ZERO {
+                shares.iter().for_each(|&factor| by_factor[factor as usize] += gradient);
                 let decay = if place < GAUGES { own_decay } else { decay * OWN_PACE };
-                learner.descend(slope, step * OWN_PACE, decay);
+                learner.descend(gradient, step * OWN_PACE, decay);
             }
         }
-        for (learner, slope) in shared.iter_mut().zip(by_factor) {
-            if slope != f32x16::ZERO {
-                learner.descend(slope, step, decay);
+        for (learner, gradient) in shared.iter_mut().zip(by_factor) {
+            if gradient != f32x16::ZERO {
+                learner.descend(gradient, step, decay);
             }
         }
         self.merge();

@@ -1,4 +1,4 @@
-// The legal moves in the chosen ordering, each with its C5 key in words.
+// The legal moves in the chosen ordering, each with its reason and its C5 key.
 
 import { setup } from "./api.js";
 import { previewFrom } from "./board.js";
@@ -8,6 +8,11 @@ import { change, wanted, watch, watchPart } from "./store.js";
 
 const list = byId("ranked");
 const choice = typed("ordering", HTMLSelectElement);
+
+/** @param {RankedMove} move */
+function why({ probability, reason }) {
+  return probability === null ? reason : `Policy ${(100 * probability).toFixed(1)}%: ${reason}`;
+}
 
 /**
  * @param {RankedMove} move
@@ -20,7 +25,7 @@ function row(move, index) {
     () => play(move.uci),
     html("small", {}, index + 1),
     html("span", { class: "name" }, html("b", {}, move.san), move.entry && entry),
-    html("span", { class: "words" }, move.worstReply, html("small", {}, move.reason)),
+    html("span", { class: "words" }, move.worstReply, html("small", {}, why(move))),
   );
   return previewFrom(element, move);
 }

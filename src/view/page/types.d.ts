@@ -65,6 +65,7 @@ interface RankedMove {
   flips: string[];
   worstReply: string;
   reason: string;
+  probability: number | null;
   key: string;
 }
 

@@ -1,4 +1,4 @@
-//! The ranked moves, with the C5 key put into words.
+//! The ranked moves, with their reasons and the C5 key put into words.
 
 use serde_json::{Value, json};
 
@@ -20,7 +20,12 @@ pub fn describe(position: &Position, ordering: Ordering) -> Value {
             "entry": this.key.is_entry(),
             "flips": flips(position, mv).iter().map(|square| square.to_string()).collect::<Value>(),
             "worstReply": worst_reply(position, this),
-            "reason": reason(position, this, ranked.get(index + 1)),
+            "reason": if ordering == Ordering::C5 {
+                compare_keys(position, this, ranked.get(index + 1))
+            } else {
+                this.reason.clone()
+            },
+            "probability": this.probability,
             "key": key(this),
         })
     };
@@ -49,17 +54,17 @@ fn worst_reply(position: &Position, ranked: &RankedMove) -> String {
     format!("Worst reply {}{result}", next.san(reply))
 }
 
-/// What the key says of two neighbours. An ordering other than `c5` may go against it.
-fn reason(position: &Position, this: &RankedMove, next: Option<&RankedMove>) -> String {
+/// Why the key ranks a move above its neighbour.
+fn compare_keys(position: &Position, this: &RankedMove, next: Option<&RankedMove>) -> String {
     let Some(next) = next else { return "Last in the order".into() };
     let other = position.san(next.mv);
     let Some(index) = this.key.first_difference(&next.key) else {
         return format!("Same key as {other}");
     };
     let [ours, theirs] = [this, next].map(|ranked| ranked.key.coordinates()[index]);
-    let verdict = if ours > theirs { "Above" } else { "The key prefers" };
+
     let name = COORDINATES[index].name;
-    format!("{verdict} {other} on {name}: {} vs {}", number(ours), number(theirs))
+    format!("Above {other} on {name}: {} vs {}", number(ours), number(theirs))
 }
 
 fn key(ranked: &RankedMove) -> String {

@@ -1,4 +1,4 @@
-//! Fitting a policy to its lessons, by Adam.
+//! Fitting a policy to its samples, by Adam.
 //!
 //! Suppose that moves are drawn by the softmax of their scores until one works. The loss is the
 //! logarithm of the nodes that this is expected to cost, over those of the cheapest move that works.
@@ -9,34 +9,32 @@ use std::array::from_fn;
 use rayon::prelude::*;
 use wide::f32x16;
 
-use super::lesson::Lesson;
+use super::sample::Sample;
 use crate::ordering::tension::Parts;
-use crate::ordering::tension::policy::{Policy, WIDTH};
-use crate::ordering::tension::terms::Term;
+use crate::ordering::tension::exact::policy::{Policy, WIDTH};
+use crate::ordering::tension::exact::terms::Term;
 use crate::train::adam::Moments;
+use crate::train::policy::{Losses, split};
 
-/// The last lessons, one in this many, are kept back to measure the fit.
-const VALIDATION_ONE_IN: usize = 20;
 const EPOCHS: usize = 10;
 /// Sums are taken in parts of a fixed size, so the result does not depend on the threads.
 const PART: usize = 128;
 const BATCH: usize = 2 * PART;
 /// It falls in a straight line to nothing.
 const FIRST_STEP: f32 = 0.012;
-const LEAST_SQUARED_SLOPE: f32 = 1e-4;
+const LEAST_SQUARED_GRADIENT: f32 = 1e-4;
 /// The weights decay so that they forget in about this many epochs, or this many steps if that is more.
 const MEMORY: (usize, usize) = (2, 60);
 const FIRST_SPREAD: f32 = 0.1;
 /// With this limit on a weight, no sum of terms overflows sixteen bits.
 const WEIGHT_LIMIT: f32 = 8.0;
-/// A lesson is shown without each of these one time in so many, so that an ablation of the fitted
+/// A sample is shown without each of these one time in so many, so that an ablation of the fitted
 /// policy is much like a policy fitted without the part.
-const ABLATED: [Parts; 8] = [
+const ABLATED: [Parts; 7] = [
     Parts::SAFETY,
     Parts::THREATS,
     Parts::KING,
     Parts::REPLIES,
-    Parts::SQUARES,
     Parts::WINDOW,
     Parts::HISTORY,
     Parts::FIELD,
@@ -46,15 +44,6 @@ const ABLATED_ONE_IN: u8 = 30;
 type Units = [f32; WIDTH];
 const OUTPUT: usize = Term::ROWS;
 
-/// Mean losses.
-#[derive(Clone, Copy, Debug)]
-pub struct Losses {
-    /// Of a policy that finds all moves equal, on the lessons kept back.
-    pub blank: f32,
-    pub training: f32,
-    pub kept_back: f32,
-}
-
 struct Net {
     /// Laid out as in [`Policy`].
     weights: Vec<Units>,
@@ -62,8 +51,8 @@ struct Net {
     needs: Vec<Parts>,
 }
 
-pub fn fit(lessons: &[&Lesson]) -> (Policy, Losses) {
-    let (training, kept_back) = lessons.split_at(lessons.len() - lessons.len() / VALIDATION_ONE_IN);
+pub fn fit(samples: &[&Sample]) -> (Policy, Losses) {
+    let (training, kept_back) = split(samples);
     let mut random = fastrand::Rng::with_seed(0);
     let blank = Net::new(|| 0.0).mean_loss(kept_back);
     let mut net = Net::new(|| FIRST_SPREAD * (2.0 * random.f32() - 1.0));
@@ -77,7 +66,7 @@ pub fn fit(lessons: &[&Lesson]) -> (Policy, Losses) {
         for batch in shown.chunks(BATCH) {
             let step = FIRST_STEP * (1.0 - taken as f32 / steps as f32);
             taken += 1;
-            net.descend(batch, &mut moments, [step, Moments::warmth(taken), decay]);
+            net.descend(batch, &mut moments, [step, Moments::bias_correction(taken), decay]);
         }
     }
     let [training, kept_back] = [training, kept_back].map(|it| net.mean_loss(it));
@@ -108,86 +97,86 @@ impl Net {
         policy
     }
 
-    fn mean_loss(&self, lessons: &[&Lesson]) -> f32 {
-        let losses = lessons.iter().map(|lesson| f64::from(self.loss(lesson, Parts::ALL, None)));
-        (losses.sum::<f64>() / lessons.len().max(1) as f64) as f32
+    fn mean_loss(&self, samples: &[&Sample]) -> f32 {
+        let losses = samples.iter().map(|sample| f64::from(self.loss(sample, Parts::ALL, None)));
+        (losses.sum::<f64>() / samples.len().max(1) as f64) as f32
     }
 
     fn descend(
         &mut self,
-        batch: &[(&Lesson, Parts)],
+        batch: &[(&Sample, Parts)],
         moments: &mut [Moments],
-        [step, warmth, decay]: [f32; 3],
+        [step, bias_correction, decay]: [f32; 3],
     ) {
-        let slopes_of = |part: &[(&Lesson, Parts)]| {
-            let mut slopes = vec![[0.0; WIDTH]; self.weights.len()];
-            for &(lesson, shown) in part {
-                self.loss(lesson, shown, Some(&mut slopes));
+        let gradients_of = |part: &[(&Sample, Parts)]| {
+            let mut gradients = vec![[0.0; WIDTH]; self.weights.len()];
+            for &(sample, shown) in part {
+                self.loss(sample, shown, Some(&mut gradients));
             }
-            slopes
+            gradients
         };
-        let mut parts = batch.par_chunks(PART).map(slopes_of).collect::<Vec<_>>().into_iter();
-        let mut slopes = parts.next().unwrap_or_default();
+        let mut parts = batch.par_chunks(PART).map(gradients_of).collect::<Vec<_>>().into_iter();
+        let mut gradients = parts.next().unwrap_or_default();
         for part in parts {
-            slopes.iter_mut().zip(&part).for_each(|(sum, slope)| add(sum, slope));
+            gradients.iter_mut().zip(&part).for_each(|(sum, gradient)| add(sum, gradient));
         }
-        for ((row, slope), moments) in self.weights.iter_mut().zip(slopes).zip(moments) {
-            moments.learn(slope.into(), LEAST_SQUARED_SLOPE);
+        for ((row, gradient), moments) in self.weights.iter_mut().zip(gradients).zip(moments) {
+            moments.learn(gradient.into(), LEAST_SQUARED_GRADIENT);
             let weights = f32x16::from(*row);
-            let pull = moments.mean / (moments.variance / warmth).sqrt() + weights * decay;
+            let pull = moments.mean / (moments.variance / bias_correction).sqrt() + weights * decay;
             *row =
                 (weights - pull * step).to_array().map(|it| it.clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT));
         }
     }
 
-    /// The lesson's loss. Its slope in each weight is added to `slopes`.
-    fn loss(&self, lesson: &Lesson, shown: Parts, slopes: Option<&mut [Units]>) -> f32 {
+    /// The sample's loss. Its gradient in each weight is added to `gradients`.
+    fn loss(&self, sample: &Sample, shown: Parts, gradients: Option<&mut [Units]>) -> f32 {
         let visible = |row: &usize| shown.has(self.needs[*row]);
         let sum = |mut units: Units, rows: &[u16]| {
             let rows = rows.iter().map(|&row| row as usize).filter(visible);
             rows.for_each(|row| add(&mut units, &self.weights[row]));
             units
         };
-        let (shared, output) = (sum([0.0; WIDTH], lesson.node()), self.weights[OUTPUT]);
+        let (shared, output) = (sum([0.0; WIDTH], sample.node()), self.weights[OUTPUT]);
         let hidden: Vec<Units> =
-            lesson.moves().map(|(rows, _)| sum(shared, rows).map(|unit| unit.max(0.0))).collect();
+            sample.moves().map(|(rows, _)| sum(shared, rows).map(|unit| unit.max(0.0))).collect();
         let score =
             |units: &Units| units.iter().zip(output).map(|(unit, weight)| unit * weight).sum();
-        let (loss, by_score) = expected_cost(lesson, hidden.iter().map(score).collect());
-        let Some(slopes) = slopes else { return loss };
+        let (loss, by_score) = expected_cost(sample, hidden.iter().map(score).collect());
+        let Some(gradients) = gradients else { return loss };
 
         let mut spread = |rows: &[u16], by_unit: &Units| {
             let rows = rows.iter().map(|&row| row as usize).filter(visible);
-            rows.for_each(|row| add(&mut slopes[row], by_unit));
+            rows.for_each(|row| add(&mut gradients[row], by_unit));
         };
         let (mut by_shared, mut by_output) = ([0.0; WIDTH], [0.0; WIDTH]);
-        for (((rows, _), units), slope) in lesson.moves().zip(&hidden).zip(by_score) {
+        for (((rows, _), units), gradient) in sample.moves().zip(&hidden).zip(by_score) {
             let by_unit =
-                from_fn(|unit| if units[unit] > 0.0 { slope * output[unit] } else { 0.0 });
+                from_fn(|unit| if units[unit] > 0.0 { gradient * output[unit] } else { 0.0 });
             spread(rows, &by_unit);
             add(&mut by_shared, &by_unit);
-            add(&mut by_output, &units.map(|unit| slope * unit));
+            add(&mut by_output, &units.map(|unit| gradient * unit));
         }
-        spread(lesson.node(), &by_shared);
-        add(&mut slopes[OUTPUT], &by_output);
+        spread(sample.node(), &by_shared);
+        add(&mut gradients[OUTPUT], &by_output);
         loss
     }
 }
 
-/// The loss of the moves' `scores`, and its slope in each.
-fn expected_cost(lesson: &Lesson, mut scores: Vec<f32>) -> (f32, Vec<f32>) {
+/// The loss of the moves' `scores`, and its gradient in each.
+fn expected_cost(sample: &Sample, mut scores: Vec<f32>) -> (f32, Vec<f32>) {
     /// No move's odds fall further than this below the best's, in logits.
     const FLOOR: f32 = -30.0;
     let top = scores.iter().copied().fold(f32::MIN, f32::max);
     let (mut cost, mut chance, mut cheapest) = (0.0, 0.0, f32::MAX);
-    for (score, (_, attempt)) in scores.iter_mut().zip(lesson.moves()) {
+    for (score, (_, attempt)) in scores.iter_mut().zip(sample.moves()) {
         *score = (*score - top).max(FLOOR).exp();
         cost += *score * attempt.nodes;
         if attempt.works {
             (chance, cheapest) = (chance + *score, cheapest.min(attempt.nodes));
         }
     }
-    for (odds, (_, attempt)) in scores.iter_mut().zip(lesson.moves()) {
+    for (odds, (_, attempt)) in scores.iter_mut().zip(sample.moves()) {
         *odds *= attempt.nodes / cost - f32::from(attempt.works) / chance;
     }
     ((cost / chance / cheapest).ln(), scores)

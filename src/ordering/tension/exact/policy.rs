@@ -1,4 +1,4 @@
-//! The policy: a net of one small layer, which turns a move's terms into its score.
+//! A policy of exact search: a net of one small layer, which turns a move's terms into its score.
 
 use std::sync::LazyLock;
 
@@ -15,20 +15,18 @@ const MAGIC: &[u8] = b"tension-policy 1\n";
 /// What a policy is fitted for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
-    Play,
     Depth,
     Attack,
     Defence,
 }
 
 impl Role {
-    pub const ALL: [Self; 4] = [Self::Play, Self::Depth, Self::Attack, Self::Defence];
+    pub const ALL: [Self; 3] = [Self::Depth, Self::Attack, Self::Defence];
 
     #[inline]
     pub fn of(aim: Aim) -> Self {
         match aim {
-            Aim::Value => Self::Play,
-            Aim::Material { .. } => Self::Depth,
+            Aim::Value | Aim::Material { .. } => Self::Depth,
             Aim::Mate | Aim::MateNow => Self::Attack,
             Aim::Survive => Self::Defence,
         }
@@ -36,7 +34,7 @@ impl Role {
 
     #[cfg(feature = "train")]
     pub fn file_name(self) -> &'static str {
-        ["play.bin", "depth.bin", "attack.bin", "defence.bin"][self as usize]
+        ["depth.bin", "attack.bin", "defence.bin"][self as usize]
     }
 }
 
@@ -47,10 +45,9 @@ pub type Policies = [Policy; Role::ALL.len()];
 /// replace it. A test fails until it has.
 pub static BUILT_IN: LazyLock<Policies> = LazyLock::new(|| {
     let files: [&[u8]; Role::ALL.len()] = [
-        include_bytes!("weights/play.bin"),
-        include_bytes!("weights/depth.bin"),
-        include_bytes!("weights/attack.bin"),
-        include_bytes!("weights/defence.bin"),
+        include_bytes!("../weights/depth.bin"),
+        include_bytes!("../weights/attack.bin"),
+        include_bytes!("../weights/defence.bin"),
     ];
     files.map(|bytes| Policy::from_bytes(bytes).unwrap_or_default())
 });
@@ -68,6 +65,7 @@ impl Default for Policy {
 
 impl Policy {
     /// The integer that stands for a weight of one. Scores are logits times its square.
+    #[cfg(feature = "train")]
     pub const UNIT: i32 = 64;
 
     /// The heading, then the rows as little-endian integers.

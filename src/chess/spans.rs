@@ -1,6 +1,6 @@
 //! Spans on the board.
 
-use crate::chess::{BitBoard, Color, File, Piece, Position, forward};
+use super::{BitBoard, Color, File, Piece, Position, forward};
 
 /// The squares on the same files ahead of `squares`, as `color` sees it.
 #[inline]

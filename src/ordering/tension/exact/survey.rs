@@ -2,11 +2,12 @@
 
 use cozy_chess::{get_between_rays, get_king_moves};
 
-use super::parts::Parts;
 use super::subject::Subject;
-use super::terms::{Tally, Term, centred, worth};
+use super::terms::{Tally, Term, worth};
 use crate::chess::{BitBoard, Move, Piece, Position, Square, attacks, pawn_value};
 use crate::field::{CappedCounts, Field};
+use crate::ordering::tension::parts::Parts;
+use crate::ordering::tension::terms::{centred, count, greatest};
 
 /// A piece that stands to be lost.
 #[derive(Clone, Copy, Default)]
@@ -138,7 +139,7 @@ impl<'a> Survey<'a> {
             tally.add(Term::Burden, [worth(own), worth(burden.pawns)]);
             tally.add(
                 Term::Duty,
-                [self.greatest(held_alone & position.side(us) & self.theirs.any())],
+                [greatest(position, held_alone & position.side(us) & self.theirs.any())],
             );
         }
         if self.parts.has(Parts::KING) {
@@ -163,7 +164,8 @@ impl<'a> Survey<'a> {
         }
         if self.parts.has(Parts::THREATS) {
             let prey = fresh & self.prey[piece as usize];
-            tally.add(Term::Prey, [self.greatest(prey), (prey.len() > 1).into(), holds.into()]);
+            tally
+                .add(Term::Prey, [greatest(position, prey), (prey.len() > 1).into(), holds.into()]);
             let attacked_friends = (position.side(us) & self.theirs.any()) - mv.from.bitboard();
             tally.add(
                 Term::Pressure,
@@ -222,20 +224,4 @@ impl<'a> Survey<'a> {
         let is_under_lesser = self.lesser[piece as usize].has(square);
         [kind, self.ours.at(square), self.theirs.at(square), is_under_lesser.into()]
     }
-
-    /// The greatest of `pieces` as a coordinate: none, a pawn, a minor piece, a rook or a queen.
-    #[inline(always)]
-    fn greatest(&self, pieces: BitBoard) -> usize {
-        let position = self.position;
-        let men = pieces - position.pieces(Piece::King);
-        let officers = men - position.pieces(Piece::Pawn);
-        let (majors, queens) =
-            (men & position.straight_sliders(), men & position.pieces(Piece::Queen));
-        [men, officers, majors, queens].iter().map(|set| !set.is_empty() as usize).sum()
-    }
-}
-
-#[inline]
-pub fn count(squares: BitBoard) -> usize {
-    squares.len() as usize
 }

@@ -1,12 +1,14 @@
 //! Reading a node's moves into terms, for the policy to score or the trainer to learn from.
 
 use super::lookahead;
-use super::parts::Parts;
 use super::subject::Subject;
-use super::survey::{Post, Survey, count};
-use super::terms::{Tally, Term, centred};
-use crate::chess::{BitBoard, Checks, Move, Piece, Square};
-use crate::ordering::{Aim, History, Node, Step};
+use super::survey::{Post, Survey};
+use super::terms::{Tally, Term};
+use crate::chess::{BitBoard, Checks, Move, Piece};
+use crate::ordering::history::Context;
+use crate::ordering::tension::parts::Parts;
+use crate::ordering::tension::terms::{centred, count};
+use crate::ordering::{Aim, Node, Step, ThreatHistory};
 use crate::work::{Halt, Meter};
 
 /// A bound this many pawns away is a mate, or no bound at all.
@@ -14,10 +16,11 @@ const UNBOUNDED: i32 = 100;
 
 pub struct Reader<'a> {
     node: &'a Node<'a>,
-    history: &'a History,
+    history: &'a ThreatHistory,
+    context: Context,
     reading: Parts,
     /// The first move by the C5 key.
-    favourite: Option<Move>,
+    first_by_key: Option<Move>,
     checks: &'a Checks<'a>,
     survey: Survey<'a>,
     /// The pawns that a move should win: enough to cut off, or failing that to be the best so far.
@@ -32,9 +35,9 @@ impl<'a> Reader<'a> {
     pub fn new(
         node: &'a Node<'a>,
         checks: &'a Checks<'a>,
-        history: &'a History,
+        history: &'a ThreatHistory,
         reading: Parts,
-        favourite: Option<Move>,
+        first_by_key: Option<Move>,
     ) -> Self {
         let survey = Survey::new(node.position, node.field(), reading);
         let refutations = history.refutations(node);
@@ -45,7 +48,19 @@ impl<'a> Reader<'a> {
             Aim::Material { needed, .. } if needed > -UNBOUNDED => needed,
             _ => 0,
         };
-        Self { node, history, reading, favourite, checks, survey, wanted, refuting, refutations }
+        let context = ThreatHistory::context(node);
+        Self {
+            node,
+            history,
+            context,
+            reading,
+            first_by_key,
+            checks,
+            survey,
+            wanted,
+            refuting,
+            refutations,
+        }
     }
 
     /// Calls `visit` for each move with a copy of `tally`, to which the move's terms have been added.
@@ -59,7 +74,7 @@ impl<'a> Reader<'a> {
     ) -> Result<(), Halt> {
         for group in moves.chunk_by(|(_, first), (_, second)| first.from == second.from) {
             let (mut shared, (piece, Move { from, .. })) = (tally.clone(), group[0]);
-            let post = self.describe_origin(piece, from, &mut shared);
+            let post = self.survey.describe_origin(piece, from, &mut shared);
             for &(_, mv) in group {
                 let mut tally = shared.clone();
                 self.describe_move(&self.subject(piece, mv), &post, &mut tally, meter)?;
@@ -98,14 +113,6 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(always)]
-    fn describe_origin(&self, piece: Piece, from: Square, tally: &mut impl Tally) -> Post {
-        if self.reading.has(Parts::SQUARES) {
-            tally.add(Term::From, [piece as usize, self.seen(from)]);
-        }
-        self.survey.describe_origin(piece, from, tally)
-    }
-
-    #[inline(always)]
     fn subject(&self, piece: Piece, mv: Move) -> Subject {
         let position = self.node.position;
         let gain = position.gain(mv);
@@ -122,13 +129,11 @@ impl<'a> Reader<'a> {
         tally: &mut impl Tally,
         meter: &mut Meter,
     ) -> Result<(), Halt> {
-        let &Subject { piece, mv, gives_check, .. } = subject;
+        let &Subject { mv, gives_check, .. } = subject;
         let parts = self.reading;
         self.describe_on_the_board(subject, tally);
         self.survey.describe_move(subject, post, tally);
-        if parts.has(Parts::SQUARES) {
-            tally.add(Term::To, [piece as usize, self.seen(mv.to)]);
-        }
+
         if parts.has(Parts::WINDOW) {
             tally.add(Term::Surplus, [centred(subject.surplus, 4), gives_check.into()]);
         }
@@ -136,7 +141,7 @@ impl<'a> Reader<'a> {
             self.describe_history(subject, tally);
         }
         if parts.has(Parts::KEY) {
-            tally.add(Term::Favourite, [(self.favourite == Some(mv)).into()]);
+            tally.add(Term::FirstByKey, [(self.first_by_key == Some(mv)).into()]);
         }
         if gives_check && parts.has(Parts::REPLIES) {
             meter.probe()?;
@@ -158,7 +163,7 @@ impl<'a> Reader<'a> {
         tally.add(Term::Gain, [piece as usize, prize]);
         let manner = if gives_check { self.checks.manner(piece, mv) } else { 0 };
         tally.add(Term::Check, [piece as usize, holds.into(), manner]);
-        let [theirs, ours] = self.node.recent.map(|step| step.map(Step::target));
+        let [theirs, ours, ..] = self.node.recent.map(|step| step.map(Step::target));
         tally.add(Term::Recent, [(theirs == Some(mv.to)).into(), (ours == Some(mv.from)).into()]);
     }
 
@@ -167,7 +172,11 @@ impl<'a> Reader<'a> {
         /// Scores are graded by half octaves from this size up.
         const GRAIN: u32 = 64;
         let &Subject { piece, mv, gain, holds, .. } = subject;
-        let score = self.history.score(self.node, piece, mv);
+        let score = if gain == 0 {
+            self.history.quiet_score(&self.context, piece, mv)
+        } else {
+            self.history.capture_score(self.node.position, piece, mv)
+        };
         let grade = ((score.unsigned_abs() / GRAIN + 1).pow(2).ilog2()) as i32;
         tally.add(Term::Score, [(gain == 0).into(), centred(grade * score.signum(), 20)]);
         if self.refuting.has(mv.to)
@@ -175,11 +184,5 @@ impl<'a> Reader<'a> {
         {
             tally.add(Term::Refutation, [place, holds.into()]);
         }
-    }
-
-    /// A square as the side to move sees it.
-    #[inline]
-    fn seen(&self, square: Square) -> usize {
-        square.relative_to(self.node.position.turn()) as usize
     }
 }

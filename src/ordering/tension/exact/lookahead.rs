@@ -2,11 +2,11 @@
 
 use cozy_chess::PieceMoves;
 
-use super::parts::Parts;
 use super::subject::Subject;
-use super::survey::count;
-use super::terms::{Tally, Term, centred};
+use super::terms::{Tally, Term};
 use crate::chess::{Checks, Piece, Position, pawn_value};
+use crate::ordering::tension::parts::Parts;
+use crate::ordering::tension::terms::{centred, count};
 
 /// Adds to `tally` the replies that the subject leaves.
 #[inline(never)]

@@ -5,21 +5,28 @@ use super::parts::Parts;
 use crate::chess::Move;
 use crate::ordering::Node;
 use crate::ordering::c5::LazyC5;
+use crate::ordering::parameters::KEY_DEPTH;
 use crate::work::{Halt, Meter};
 
+/// Whether the node's subtree is large enough to pay for the key.
+#[inline]
+pub fn is_affordable(node: &Node) -> bool {
+    node.ply == 0 || (node.is_pv && node.depth >= KEY_DEPTH)
+}
+
 #[derive(Default)]
-pub struct Favourite {
+pub struct FirstByKey {
     c5: LazyC5,
-    /// The key of the root in hand, and its favourite.
+    /// The key of the root in hand, and its first move.
     of_root: Option<(u64, Move)>,
 }
 
-impl Favourite {
-    /// A root's favourite is kept from one iteration to the next. A search's first iteration has no
+impl FirstByKey {
+    /// A root's first move is kept from one iteration to the next. A search's first iteration has no
     /// hash move, so no search lives off the work of another.
     #[inline]
     pub fn enter(&mut self, node: &Node) {
-        if node.tt_move.is_none() {
+        if node.ply == 0 && node.tt_move.is_none() {
             self.of_root = None;
         }
     }
@@ -39,8 +46,8 @@ impl Favourite {
             return Ok(Some(mv));
         }
         self.c5.reset_without(None);
-        let favourite = self.c5.next_best(node, meter)?;
-        self.of_root = root.zip(favourite);
-        Ok(favourite)
+        let first = self.c5.next_best(node, meter)?;
+        self.of_root = root.zip(first).or(self.of_root);
+        Ok(first)
     }
 }

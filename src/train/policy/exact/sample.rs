@@ -2,8 +2,8 @@
 
 use arrayvec::ArrayVec;
 
-use crate::ordering::tension::policy::Role;
-use crate::ordering::tension::terms::{Tally, Term};
+use crate::ordering::tension::exact::policy::Role;
+use crate::ordering::tension::exact::terms::{Tally, Term};
 
 /// The rows of the terms that hold.
 #[derive(Clone, Default)]
@@ -23,7 +23,7 @@ pub struct Attempt {
     pub nodes: f32,
 }
 
-pub struct Lesson {
+pub struct Sample {
     pub role: Role,
     /// The node's rows, then those of each move.
     rows: Box<[u16]>,
@@ -32,7 +32,7 @@ pub struct Lesson {
     shared: usize,
 }
 
-impl Lesson {
+impl Sample {
     /// There is nothing to learn if no move works.
     pub fn new(role: Role, node: &Rows, moves: &[Rows], attempts: &[Attempt]) -> Option<Self> {
         let rows = [node].into_iter().chain(moves).flat_map(|rows| &rows.0).copied();

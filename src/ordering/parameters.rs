@@ -1,0 +1,44 @@
+//! The numbers of `threats` and `tension` in play. Bonuses are in the units of a history score.
+
+use crate::tunable::tunable;
+
+/// A weight is a fraction with this many bits after the point.
+pub const WEIGHT_BITS: u32 = 6;
+
+/// The plies left from which a principal-variation node pays for the C5 key. The root always does.
+pub const KEY_DEPTH: i32 = 6;
+/// The policy's bonus counts towards a prior only as far as this many nats either way.
+pub const POLICY_PRIOR_NATS: i32 = 3;
+
+tunable! {
+    /// The histories, which both orderings share.
+    butterfly_weight = 64, 0..=192;
+    long_continuation_weight = 32, 0..=128;
+    pawn_history_weight = 48, 0..=128;
+    /// The share of a cutoff's bonus that goes to the move before a fail low.
+    fail_low_weight = 32, 0..=128;
+
+    /// For each pawn's worth of a piece that leaves a lesser piece's attack, or walks into one.
+    threats_lesser_attack = 2_600, 0..=8_000;
+    /// The same for an attack on a square that no other kind of friend bears on.
+    threats_unguarded_attack = 1_800, 0..=8_000;
+    threats_threat = 5_000, 0..=20_000;
+    threats_safe_check = 9_000, 0..=30_000;
+    /// A quiet move's prior is made of these shares of its history and its bonus, and this offset.
+    threats_prior_history = 52, 0..=160;
+    threats_prior_bonus = 20, 0..=128;
+    threats_prior_offset = 0, -12_000..=12_000;
+
+    /// A move's bonus is this for each nat by which its log probability exceeds the neutral one,
+    policy_per_nat = 5_000, 0..=20_000;
+    /// which is minus so many sixteenths.
+    policy_neutral = 43, 0..=128;
+    /// For the first move by the C5 key.
+    policy_key_bonus = 3_000, 0..=20_000;
+    policy_prior_history = 52, 0..=160;
+    policy_prior_bonus = 48, 0..=160;
+    /// The policy ranks nodes with this many plies left,
+    policy_min_depth = 1, 1..=8;
+    /// unless the static score is so far below alpha, for each ply, that most quiet moves are futile.
+    policy_futility_margin = 150, 0..=2_000;
+}

@@ -1,0 +1,50 @@
+//! What the policy in play thinks of a move, for people.
+
+use super::inputs::Inputs;
+use super::policy::{NAT, Policy, Sum};
+use super::terms::Term;
+use crate::chess::Move;
+use crate::ordering::Node;
+
+/// The most terms that are named, and the least effect that is worth naming, in nats.
+const NAMED_TERMS: usize = 3;
+const LEAST_EFFECT: f64 = 0.1;
+
+/// A policy's view of one of a node's moves.
+pub struct Opinion {
+    /// That it is the best of them.
+    pub probability: f64,
+    /// What each term adds to its logit, in nats, beyond what it adds to the average move's.
+    pub effects: Vec<(Term, f64)>,
+}
+
+impl Opinion {
+    pub fn new(policy: &Policy, inputs: &Inputs, node: &Node, mv: Move) -> Self {
+        let gates = policy.gates(inputs);
+        let logit_without = |mv: Move, left_out: Option<Term>| {
+            let piece = node.position.mover(mv);
+            let mover = inputs.mover(piece, mv.from);
+            let rows = mover.rows.into_iter().chain(inputs.of_move(&mover, mv));
+            let kept = rows
+                .chain(inputs.of_gain(piece, mv))
+                .filter(|&row| Some(Term::of_row(row)) != left_out);
+            f64::from(policy.add(Sum::ZERO, kept).logit(gates)) / f64::from(NAT)
+        };
+        let moves = node.position.legal_moves();
+        let odds = |&other: &Move| (logit_without(other, None) - logit_without(mv, None)).exp();
+        let effect = |&term: &Term| {
+            let of = |&mv: &Move| logit_without(mv, None) - logit_without(mv, Some(term));
+            (term, of(&mv) - moves.iter().map(of).sum::<f64>() / moves.len() as f64)
+        };
+        let mut effects: Vec<_> = Term::ALL.iter().map(effect).collect();
+        effects.sort_by(|(_, first), (_, second)| second.abs().total_cmp(&first.abs()));
+        Self { probability: moves.iter().map(odds).sum::<f64>().recip(), effects }
+    }
+
+    /// The terms that moved it most.
+    pub fn remarks(&self) -> impl Iterator<Item = String> {
+        let named =
+            self.effects.iter().take(NAMED_TERMS).filter(|(_, it)| it.abs() >= LEAST_EFFECT);
+        named.map(|(term, effect)| format!("{} {effect:+.1}", term.label()))
+    }
+}

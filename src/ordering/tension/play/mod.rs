@@ -1,0 +1,156 @@
+//! `tension` in play: the stages and histories of `threats`, with a trained policy in place of its masks.
+//!
+//! `inputs` reads a node into `terms`, and the `policy` turns those into each move's probability of
+//! being the best. Its logarithm is added to the history score, both for the order and for the prior
+//! that reductions and pruning read.
+
+mod explain;
+pub mod inputs;
+pub mod policy;
+pub mod terms;
+
+use std::borrow::Cow;
+
+use cozy_chess::PieceMoves;
+
+use super::key::{self, FirstByKey};
+use super::parts::Parts;
+use crate::chess::{MAX_MOVES, Move, Piece};
+use crate::ordering::parameters as p;
+use crate::ordering::staged::Scorer;
+use crate::ordering::threats::ThreatScorer;
+use crate::ordering::{Node, ScoredMoves};
+use crate::work::{Halt, Meter};
+use explain::Opinion;
+use inputs::{Inputs, Sight};
+use policy::{NAT, Policy, log_sum_exp};
+
+pub struct PolicyScorer {
+    policy: Cow<'static, Policy>,
+    sight: Sight,
+    parts: Parts,
+    first_by_key: FirstByKey,
+    /// For the nodes that cannot repay the policy.
+    threats: ThreatScorer,
+}
+
+impl PolicyScorer {
+    pub fn new(parts: Parts) -> Self {
+        let sight = match parts {
+            _ if parts.has(Parts::COUNTS) => Sight::Counts,
+            _ if parts.has(Parts::SAFETY) => Sight::Masks,
+            _ => Sight::Neither,
+        };
+        // A policy that was trained without the field needs nothing else taken out.
+        let whole = Policy::built_in(sight);
+        let is_whole = parts == Parts::ALL || sight != Sight::Counts;
+        let policy = if is_whole { Cow::Borrowed(whole) } else { Cow::Owned(whole.only(parts)) };
+        let (has_masks, has_shortcut) = (parts.has(Parts::HORIZON), parts.has(Parts::SHORTCUT));
+        let threats = ThreatScorer { has_masks, has_shortcut };
+        Self { policy, sight, parts, first_by_key: FirstByKey::default(), threats }
+    }
+
+    /// A node in check has few moves, and no field at hand.
+    #[inline]
+    fn uses_policy(&self, node: &Node) -> bool {
+        let is_worth_it = node.depth >= p::policy_min_depth()
+            && node.margin > -p::policy_futility_margin() * node.depth
+            && !node.position.in_check();
+        node.is_play() && self.parts.has(Parts::POLICY) && (is_worth_it || key::is_affordable(node))
+    }
+
+    fn opinion(&self, node: &Node, mv: Move) -> Option<Opinion> {
+        let inputs = Inputs::new(node, self.sight);
+        self.uses_policy(node).then(|| Opinion::new(&self.policy, &inputs, node, mv))
+    }
+
+    #[inline]
+    fn key_parts(&self, node: &Node) -> Parts {
+        self.parts.when(key::is_affordable(node))
+    }
+}
+
+/// Turns logits into bonuses.
+#[inline]
+fn to_bonuses(logits: &mut [i32]) {
+    /// Log probabilities stop here, which keeps the products within range.
+    const FLOOR: i32 = -16 * NAT;
+    let (total, neutral) = (log_sum_exp(logits), p::policy_neutral() * NAT / 16);
+    for logit in logits {
+        *logit = (((*logit - total).max(FLOOR) + neutral) * p::policy_per_nat()) >> NAT.ilog2();
+    }
+}
+
+impl Scorer for PolicyScorer {
+    #[inline]
+    fn start(&mut self, node: &Node) {
+        self.first_by_key.enter(node);
+    }
+
+    #[inline]
+    fn shortcut(
+        &self,
+        node: &Node,
+        groups: &[PieceMoves],
+        meter: &mut Meter,
+    ) -> Result<Option<Move>, Halt> {
+        self.threats.shortcut(node, groups, meter)
+    }
+
+    #[inline]
+    fn adjust_captures(&self, node: &Node, captures: &mut ScoredMoves) {
+        if key::is_affordable(node) && captures.moves().len() > 1 && self.uses_policy(node) {
+            let logits = &mut [0; MAX_MOVES][..captures.moves().len()];
+            self.policy.logits::<true>(&Inputs::new(node, self.sight), captures.moves(), logits);
+            to_bonuses(logits);
+            captures.add(logits);
+        }
+    }
+
+    #[inline]
+    fn tries_killers(&self, node: &Node) -> bool {
+        !self.uses_policy(node)
+    }
+
+    #[inline(never)]
+    fn score_quiets(
+        &mut self,
+        node: &Node,
+        moves: &[(Piece, Move)],
+        bonuses: &mut [i32],
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
+        if !self.uses_policy(node) {
+            return self.threats.score_quiets(node, moves, bonuses, meter);
+        }
+        self.policy.logits::<false>(&Inputs::new(node, self.sight), moves, bonuses);
+        to_bonuses(bonuses);
+        if let Some(first) = self.first_by_key.find(node, self.key_parts(node), meter)?
+            && let Some(place) = moves.iter().position(|&(_, mv)| mv == first)
+        {
+            bonuses[place] += p::policy_key_bonus();
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn prior(&self, node: &Node, history: i32, bonus: i32) -> i32 {
+        if !self.uses_policy(node) {
+            return self.threats.prior(node, history, bonus);
+        }
+        let limit = p::POLICY_PRIOR_NATS * p::policy_per_nat();
+        let bonus = bonus.clamp(-limit, limit);
+        (p::policy_prior_history() * history + p::policy_prior_bonus() * bonus) >> p::WEIGHT_BITS
+    }
+
+    fn probability(&self, node: &Node, mv: Move) -> Option<f64> {
+        Some(self.opinion(node, mv)?.probability)
+    }
+
+    fn remarks(&self, node: &Node, mv: Move) -> Vec<String> {
+        let Some(opinion) = self.opinion(node, mv) else { return self.threats.remarks(node, mv) };
+        let first = FirstByKey::default().find(node, self.key_parts(node), &mut Meter::unlimited());
+        let is_first = first.is_ok_and(|first| first == Some(mv));
+        opinion.remarks().chain(is_first.then(|| "first by the C5 key".into())).collect()
+    }
+}
