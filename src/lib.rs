@@ -27,6 +27,7 @@ mod formats;
 #[cfg(feature = "fuzz")]
 #[doc(hidden)]
 pub mod fuzz;
+mod interrupt;
 #[cfg(feature = "lab")]
 mod lab;
 mod ordering;

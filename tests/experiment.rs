@@ -238,6 +238,9 @@ fn the_rows_of_another_experiment_are_neither_used_nor_lost() {
         assert!(run.status == 1 && run.stderr.contains(message), "{message}: {run:?}");
         assert_eq!(folder.text("rows.jsonl"), found);
     }
+    assert_eq!(folder.try_run(SUITE, &format!("{BRIEF} --restart")).status, 1);
+    assert_eq!(folder.text("rows.jsonl"), "my notes");
+    fs::write(folder.path("rows.jsonl"), &journal).unwrap();
     folder.run(SUITE, &format!("{BRIEF} --restart --split=dev"));
     assert_eq!(folder.rows().len(), 2);
 }

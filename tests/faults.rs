@@ -4,6 +4,7 @@
 
 mod common;
 
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 use std::time::Duration;
@@ -59,7 +60,6 @@ fn an_interrupted_match_keeps_whole_games_and_their_openings() {
         assert_eq!(child.try_wait().unwrap(), None);
         std::thread::sleep(Duration::from_millis(5));
     }
-    // A background job ignores the interrupt itself, and the program handles neither signal.
     Command::new("sh").args(["-c", &format!("kill -TERM {}", child.id())]).status().unwrap();
     assert!(!child.wait().unwrap().success());
     assert_whole_games(folder.path());
@@ -77,12 +77,17 @@ fn an_experiment_on_a_full_disk_keeps_whole_rows_and_goes_on_from_them() {
 
 #[test]
 fn a_file_that_does_not_fit_leaves_the_old_one_and_nothing_else() {
-    for arguments in ["prove startpos --depth 4 --certificate kept", "field --svg kept"] {
+    for (arguments, old) in [
+        ("prove startpos --depth 4 --certificate kept", "tension-certificate 1"),
+        ("field --svg kept", "<title>The field of old"),
+    ] {
         let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("kept"), "old").unwrap();
+        std::fs::write(folder.path().join("kept"), old).unwrap();
         let output = on_full_disk(folder.path(), 1, arguments);
-        assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write kept"));
-        assert_eq!(text(folder.path(), "kept"), "old");
+        assert!(
+            String::from_utf8_lossy(&output.stderr).contains("cannot write kept: File too large")
+        );
+        assert_eq!(text(folder.path(), "kept"), old);
         assert_eq!(folder.path().read_dir().unwrap().count(), 1);
     }
 }
@@ -122,4 +127,109 @@ fn an_endless_file_is_refused_by_every_command_that_reads_one() {
             "{refused:?}"
         );
     }
+}
+
+/// Each command that writes whole files, and one of those files.
+const WRITERS: [(&str, &str); 6] = [
+    ("field --svg out/board.svg", "board.svg"),
+    ("prove startpos --depth 1 --certificate out/start.proof", "start.proof"),
+    ("experiment in.epd --no-play --ordering standard --out out", "positions.csv"),
+    ("corpus --adopt in.epd --out out", "held-out.epd"),
+    ("train net data --epochs 1 --out out/my.net", "my.net"),
+    ("train policy play --games 2 --out out", "play-no-field.bin"),
+];
+
+/// A folder with the inputs of [`WRITERS`], and an empty `out`.
+fn workplace() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let record = "7k/8/5K2/8/8/8/8/R7 w - - dm 2;\n";
+    std::fs::write(folder.path().join("in.epd"), record).unwrap();
+    let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/games-v2");
+    std::os::unix::fs::symlink(data, folder.path().join("data")).unwrap();
+    std::fs::create_dir(folder.path().join("out")).unwrap();
+    folder
+}
+
+fn refusal(folder: &Path, arguments: &str) -> String {
+    let output = command(folder, arguments).stderr(Stdio::piped()).output().unwrap();
+    assert_eq!(output.status.code(), Some(1), "{arguments}: {output:?}");
+    String::from_utf8(output.stderr).unwrap()
+}
+
+#[test]
+fn no_command_replaces_a_file_that_is_not_its_own_or_is_read_only_or_in_use() {
+    for (arguments, name) in
+        WRITERS.into_iter().filter(|(it, _)| cfg!(feature = "train") || !it.starts_with("train"))
+    {
+        let folder = workplace();
+        let (folder, out) = (folder.path(), folder.path().join("out"));
+        std::fs::write(out.join(name), "my notes").unwrap();
+        let cause = refusal(folder, arguments);
+        assert!(cause.contains(name) && cause.contains("exists"), "{cause}");
+        assert_eq!((text(&out, name).as_str(), out.read_dir().unwrap().count()), ("my notes", 1));
+
+        std::fs::write(out.join(name), "").unwrap();
+        std::fs::set_permissions(out.join(name), PermissionsExt::from_mode(0o444)).unwrap();
+        assert!(refusal(folder, arguments).contains("read-only"));
+        std::fs::remove_file(out.join(name)).unwrap();
+
+        let draft = std::fs::File::create(out.join(format!(".{name}.tension-draft"))).unwrap();
+        draft.lock().unwrap();
+        assert!(refusal(folder, arguments).contains("another run is writing"));
+        draft.unlock().unwrap();
+
+        // A corpus is frozen, and the others may be written again.
+        for _ in 0..if name == "held-out.epd" { 1 } else { 2 } {
+            assert!(command(folder, arguments).status().unwrap().success(), "{arguments}");
+        }
+        assert!(
+            out.read_dir().unwrap().all(|it| !it
+                .unwrap()
+                .file_name()
+                .to_string_lossy()
+                .starts_with('.'))
+        );
+    }
+}
+
+#[test]
+fn an_input_is_never_an_output_under_any_name() {
+    let folder = workplace();
+    let [input, link] = ["in.epd", "out/summary.csv"].map(|name| folder.path().join(name));
+    std::fs::hard_link(&input, link).unwrap();
+    let before = text(folder.path(), "in.epd");
+    for arguments in
+        [WRITERS[2].0, "match c5 c5 --nodes 1 --openings in.epd --overwrite --pgn out/summary.csv"]
+    {
+        assert!(refusal(folder.path(), arguments).contains("two purposes"));
+        assert_eq!(text(folder.path(), "in.epd"), before);
+    }
+}
+
+#[test]
+fn an_interrupt_leaves_no_draft() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut child = command(folder.path(), "prove startpos --depth 12 --certificate start.proof")
+        .spawn()
+        .unwrap();
+    while folder.path().read_dir().unwrap().count() == 0 {
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    assert!(!child.wait().unwrap().success());
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_corpus_does_not_resume_from_games_that_have_changed() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut games = "1. e4 e5 *\n\n".repeat(3);
+    std::fs::write(folder.path().join("g.pgn"), &games).unwrap();
+    // With nothing to freeze, it leaves its draft.
+    for _ in 0..2 {
+        assert!(refusal(folder.path(), "corpus g.pgn --out out").contains("no position"));
+    }
+    games.replace_range(3..4, "d");
+    std::fs::write(folder.path().join("g.pgn"), games).unwrap();
+    assert!(refusal(folder.path(), "corpus g.pgn --out out").contains("from other games"));
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 /// Each may use those before it, except that `verify` uses none.
-const LAYERS: [&str; 18] = [
+const LAYERS: [&str; 19] = [
     "verify",
     "chess",
     "field",
@@ -14,6 +14,7 @@ const LAYERS: [&str; 18] = [
     "tablebase",
     "search",
     "self_play",
+    "interrupt",
     "files",
     "formats",
     "lab",

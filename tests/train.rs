@@ -101,10 +101,10 @@ fn damaged_data_is_named_and_the_old_net_stays() {
     let folder = tempfile::tempdir().unwrap();
     let (data, out) = (folder.path().join("cut.bin"), folder.path().join("my.net"));
     fs::write(data, &include_bytes!("samples/games-v1/000000.bin")[..70]).unwrap();
-    fs::write(&out, "old").unwrap();
+    fs::write(&out, "tension-net 1").unwrap();
     let refused = run(&["train", "net", text(folder.path()), "--out", text(&out)]);
     assert!(refused.status == 1 && refused.stderr.contains("cut.bin: position 3: it is cut off"));
-    assert_eq!(fs::read_to_string(out).unwrap(), "old");
+    assert_eq!(fs::read_to_string(out).unwrap(), "tension-net 1");
 }
 
 #[test]

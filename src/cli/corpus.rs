@@ -9,7 +9,7 @@ use anyhow::{Context, bail};
 use super::progress::progress_bar;
 use crate::chess::Variant;
 use crate::formats::suite::{Record, Suite};
-use crate::lab::corpus::{self, CorpusError, Miner, Source};
+use crate::lab::corpus::{self, CorpusError, Folder, Miner, Source};
 use crate::lab::matches::{Entry, Side};
 
 /// How long the referee may take over one answer.
@@ -48,8 +48,8 @@ pub struct Corpus {
 
 impl Corpus {
     pub fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
-        corpus::prepare_folder(&self.out)?;
-        let Some(path) = &self.adopt else { return self.mine(out) };
+        let folder = Folder::claim(&self.out)?;
+        let Some(path) = &self.adopt else { return self.mine(folder, out) };
         let mut suite = Suite::open(path)?;
         let answered = |record: Record| {
             if record.has_answer() { Ok(record) } else { Err("there is no bm, am or dm".into()) }
@@ -60,13 +60,14 @@ impl Corpus {
         let mut records = corpus::adopt(offered, || bar.inc(1));
         drop(bar);
         self.freeze(
+            folder,
             &mut records,
             &format!("{count} records ({} more were invalid)", suite.invalid()),
             out,
         )
     }
 
-    fn mine(&self, out: &mut dyn Write) -> anyhow::Result<()> {
+    fn mine(&self, folder: Folder, out: &mut dyn Write) -> anyhow::Result<()> {
         let referee = self.referee.as_deref().map(start_referee).transpose()?;
         let judge = referee.as_ref().map(|referee| &referee.name);
         let recipe = format!("{:?}", (&self.files, self.seed, self.per_category, judge));
@@ -83,7 +84,7 @@ impl Corpus {
         for (category, count) in miner.quota.shortfalls() {
             log::warn!("the games ran out with {} short by {count}", category.name());
         }
-        self.freeze(&mut miner.records, &format!("{} games", miner.games_examined), out)?;
+        self.freeze(folder, &mut miner.records, &format!("{} games", miner.games_examined), out)?;
         miner.discard_draft();
         Ok(())
     }
@@ -100,6 +101,7 @@ impl Corpus {
 
     fn freeze(
         &self,
+        folder: Folder,
         records: &mut [Record],
         source: &str,
         out: &mut dyn Write,
@@ -107,7 +109,7 @@ impl Corpus {
         if records.is_empty() {
             bail!("no position was admitted from {source}");
         }
-        corpus::freeze(&self.out, records)?;
+        folder.freeze(records)?;
         writeln!(out, "{:<16} {:>5} {:>9}", "category", "dev", "held-out")?;
         for (category, [dev, held_out]) in corpus::census(records) {
             writeln!(out, "{category:<16} {dev:>5} {held_out:>9}")?;
@@ -125,6 +127,7 @@ fn start_referee(command: &str) -> anyhow::Result<Side> {
     let entry = Entry {
         engine: command.into(),
         name: None,
+        folder: None,
         options: Vec::new(),
         count_probes: false,
         variant: Variant::Standard,

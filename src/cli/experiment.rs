@@ -89,8 +89,9 @@ impl Experiment {
         }
         let bar = progress_bar(positions as u64).with_position(done as u64);
         bar.reset_eta();
-        let report = experiment.run(self.jobs.unwrap_or_else(|| default_jobs(1)), || bar.inc(1))?;
-        let paths = report.write(folder)?;
+        let (report, paths) =
+            experiment.run(self.jobs.unwrap_or_else(|| default_jobs(1)), || bar.inc(1))?;
+
         drop(bar);
         let printed = print(&report, &paths, out);
         if let Some(id) = report.summary.disagreements.first() {

@@ -10,7 +10,7 @@ use clap::error::ErrorKind;
 use super::arguments::FenArgument;
 use crate::chess::Square;
 use crate::field::{FieldReport, Rays};
-use crate::files::write_whole;
+use crate::files::{Output, Replaces};
 use crate::view::svg::{self, Layer, Style};
 use crate::view::terminal;
 
@@ -61,7 +61,10 @@ impl Field {
             }
             Some(path) if path == Path::new("-") => write!(out, "{}", svg::board(&report, &style))?,
             Some(path) => {
-                write_whole(&path, |file| write!(file, "{}", svg::board(&report, &style)))
+                Output::claim(&path, Replaces::Marked(svg::MARK))
+                    .and_then(|output| {
+                        output.write(|file| write!(file, "{}", svg::board(&report, &style)))
+                    })
                     .with_context(|| format!("cannot write {}", path.display()))?;
             }
             None if self.json => {}

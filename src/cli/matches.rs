@@ -5,7 +5,7 @@ mod summary;
 
 use std::io::Write;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Context;
@@ -14,6 +14,7 @@ use clap::value_parser;
 use self::archive::ArchiveArguments;
 use super::progress::progress_bar;
 use crate::chess::Variant;
+use crate::interrupt::Deferral;
 use crate::lab::matches::{
     self, Entry, Limit, Openings, Rules, Setting, Side, Sprt, Threshold, TimeControl, parse_seconds,
 };
@@ -86,6 +87,12 @@ struct EngineArguments {
     /// What to call B
     #[arg(long, value_name = "NAME")]
     name_b: Option<String>,
+    /// The folder in which A runs, if it is a program
+    #[arg(long, value_name = "DIR")]
+    dir_a: Option<PathBuf>,
+    /// The folder in which B runs
+    #[arg(long, value_name = "DIR")]
+    dir_b: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -137,7 +144,7 @@ struct OutputArguments {
 
 impl Match {
     pub fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
-        self.output.files.check(self.book.openings.as_deref())?;
+        let mut archive = self.output.files.open(self.inputs())?;
         let pairs = self.pairs();
         let openings = self.book.load(pairs)?;
         let sides = Side::pair(self.entries(openings.variant))?;
@@ -145,11 +152,13 @@ impl Match {
         let threads = sides[0].threads.max(sides[1].threads).max(1);
         let concurrency = self.concurrency.map_or_else(|| default_jobs(threads), usize::from);
         let rules = self.rules();
-        let contest = matches::Match { sides, rules, pairs, sprt: self.sprt, concurrency };
+        let book = openings.identity.clone();
+        let contest = matches::Match { sides, rules, book, pairs, sprt: self.sprt, concurrency };
 
-        let mut archive = self.output.files.create()?;
+        let earlier = archive.start(&contest)?;
+        let interruption = Deferral::begin();
         let (bar, mut kept) = (progress_bar(2 * pairs), Ok(()));
-        let standings = contest.play(openings, |game, standings| {
+        let standings = contest.play(openings, earlier, &interruption, |game, standings| {
             bar.inc(1);
             bar.set_message(summary::progress(standings));
             kept = archive.keep(game, standings);
@@ -160,8 +169,20 @@ impl Match {
         summary::warn(&contest, &standings);
         let print = if self.output.json { summary::write_json } else { summary::write_text };
         let printed = if standings.games() > 0 { print(out, &contest, &standings) } else { Ok(()) };
+        let printed = printed.and_then(|()| out.flush());
+        if interruption.is_interrupted() {
+            log::warn!("the match was interrupted after {} games", standings.games());
+        }
         kept.context("the match stopped early")?;
         Ok(printed?)
+    }
+
+    /// Whatever may name a file that the match reads.
+    fn inputs(&self) -> Vec<&Path> {
+        let EngineArguments { option, option_a, option_b, .. } = &self.engines;
+        let values = [option, option_a, option_b].into_iter().flatten().map(|it| &it.value);
+        let names = values.chain([&self.a, &self.b]).map(Path::new);
+        names.chain(self.book.openings.as_deref()).collect()
     }
 
     fn pairs(&self) -> u64 {
@@ -176,17 +197,19 @@ impl Match {
     fn entries(&self, variant: Variant) -> [Entry; 2] {
         let search_seconds = self.nodes.unwrap_or(0) / SLOWEST_NODES_PER_SECOND;
         let default_patience = BASE_PATIENCE + Duration::from_secs(search_seconds);
-        let EngineArguments { option, option_a, option_b, name_a, name_b } = &self.engines;
-        [(&self.a, name_a, option_a), (&self.b, name_b, option_b)].map(|(engine, name, own)| {
-            Entry {
+        let EngineArguments { option, option_a, option_b, name_a, name_b, dir_a, dir_b } =
+            &self.engines;
+        [(&self.a, name_a, dir_a, option_a), (&self.b, name_b, dir_b, option_b)].map(
+            |(engine, name, folder, own)| Entry {
                 engine: engine.clone(),
                 name: name.clone(),
+                folder: folder.clone(),
                 options: option.iter().chain(own).cloned().collect(),
                 count_probes: self.count_probes,
                 variant,
                 patience: self.referee.timeout.unwrap_or(default_patience),
-            }
-        })
+            },
+        )
     }
 
     fn rules(&self) -> Rules {

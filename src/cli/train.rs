@@ -1,14 +1,14 @@
 //! `tension train`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::value_parser;
 
 use super::progress::progress_bar;
 use crate::eval;
-use crate::files::write_whole;
+use crate::files::{Output, Replaces};
 use crate::train::net::{Errors, Plan, Trainer};
 use crate::train::policy::{self, Fitted, Losses, Search};
 use crate::train::{Recipe, Store, chances};
@@ -117,6 +117,11 @@ impl Train {
     }
 }
 
+fn claim(path: &Path, mark: &'static str) -> anyhow::Result<Output> {
+    Output::claim(path, Replaces::Marked(mark))
+        .with_context(|| format!("cannot write {}", path.display()))
+}
+
 impl Games {
     fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
         let Self { folder, count, nodes, net, seed } = self;
@@ -139,6 +144,7 @@ impl Games {
 impl Net {
     fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
         let Self { folders, out: path, epochs, hindsight, no_field, seed } = self;
+        let output = claim(&path, "tension-net ")?;
         let stores: Vec<_> = folders.iter().map(|folder| Store(folder)).collect();
         let plan = Plan { epochs, seed, sees_field: !no_field, hindsight };
         let checkpoint = path.with_added_extension("checkpoint");
@@ -152,7 +158,8 @@ impl Net {
             writeln!(out, "{epoch:>5} {training:>16.6} {kept_back:>10.6} {results:>16.6}")?;
             out.flush()?;
         }
-        write_whole(&path, |file| file.write_all(&trainer.net_file()))
+        output
+            .write(|file| file.write_all(&trainer.net_file()))
             .with_context(|| format!("cannot write {}", path.display()))?;
         std::fs::remove_file(&checkpoint)
             .with_context(|| format!("cannot remove {}", checkpoint.display()))?;
@@ -172,17 +179,23 @@ impl Policy {
     fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
         std::fs::create_dir_all(&self.out)
             .with_context(|| format!("cannot create the folder {}", self.out.display()))?;
+        let paths = self.search.file_names().into_iter().map(|name| self.out.join(name));
+        let outputs: Vec<_> = paths
+            .map(|path| claim(&path, "-policy ").map(|it| (it, path)))
+            .collect::<Result<_, _>>()?;
         let bar = progress_bar(self.games.into());
         let fitted =
             policy::train(self.search, self.games.into(), self.seed, |games| bar.inc(games))?;
         drop(bar);
-        for Fitted { file_name, bytes, .. } in &fitted {
-            let path = self.out.join(file_name);
-            write_whole(&path, |file| file.write_all(bytes))
+        for (Fitted { bytes, .. }, (output, path)) in fitted.iter().zip(outputs) {
+            output
+                .write(|file| file.write_all(bytes))
                 .with_context(|| format!("cannot write {}", path.display()))?;
         }
         writeln!(out, "file                 samples  loss: blank  training  kept back")?;
-        for Fitted { file_name, samples, losses, accuracy, .. } in fitted {
+        for (Fitted { samples, losses, accuracy, .. }, file_name) in
+            fitted.into_iter().zip(self.search.file_names())
+        {
             let Losses { blank, training, kept_back } = losses;
             write!(
                 out,

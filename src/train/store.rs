@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::sample::{self, Sample};
 use super::{TrainError, self_play};
 use crate::eval::Net;
-use crate::files::write_whole;
+use crate::files::{Output, Replaces, write_whole};
 use crate::ordering::Ordering;
 use crate::search::{Engine, Limits, Settings};
 
@@ -53,6 +53,8 @@ impl Store<'_> {
         on_batch: impl Fn() + Sync,
     ) -> Result<(), TrainError> {
         self.adopt(recipe)?;
+        // The claim is never used. It keeps a second run out of the folder.
+        let _claim = Output::claim(&self.0.join(RECIPE), Replaces::Anything).map_err(at(self.0))?;
         // In order, so that an interrupted run leaves no gaps to speak of.
         (0..batches).par_bridge().try_for_each(|batch| {
             let path = self.0.join(format!("{batch:06}.{EXTENSION}"));

@@ -7,6 +7,8 @@ mod engines;
 mod mock_engine;
 mod openings;
 mod referee;
+#[cfg(unix)]
+mod survival;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -68,12 +68,24 @@ fn scores_end_games_only_when_both_engines_agree() {
     for (flags, ending) in [
         ("--option Score=-500 --resign 500,1", "Black wins by adjudication"),
         ("--option-a Score=-500 --resign 500,1", "Black mates"),
-        ("--option Score=5 --draw 5,1 --draw-after 1", "Draw by adjudication"),
+        // The pawn moves start the count again each time.
+        ("--option Score=5 --draw 5,1 --draw-after 1", "Black mates"),
         ("--option Score=5 --draw 5,1", "Black mates"),
     ] {
         let played = play(&engine, &engine, &openings(1), &format!("--nodes 9 --games 2 {flags}"));
         assert_eq!(played.count(ending), 2, "{flags}: {}", played.pgn);
     }
+}
+
+#[test]
+fn a_level_score_ends_a_game_that_has_stood_still() {
+    let engine = mock("f2f3 e7e5 g1h3 g8h6 h3g1");
+    let flags = "--nodes 9 --games 2 --option Score=5 --draw 5,1 --draw-after 1";
+    let played = play(&engine, &engine, &openings(1), flags);
+    assert_eq!(
+        [played.count("Draw by adjudication"), played.count("Nh6"), played.count("Ng1")],
+        [2, 2, 0]
+    );
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use rayon::prelude::*;
+use sha2::{Digest, Sha256};
 
 use super::CorpusError;
 use super::category::Category;
@@ -34,6 +35,20 @@ pub enum Source {
     Seed(u64),
 }
 
+impl Source {
+    fn identity(&self) -> String {
+        match self {
+            Self::Played(game) => {
+                game.moves()
+                    .iter()
+                    .fold(game.start().to_string(), |text, mv| text + &mv.to_string())
+                    + "\n"
+            }
+            Self::Seed(seed) => format!("{seed}\n"),
+        }
+    }
+}
+
 /// What one thread mines with.
 struct Tools<'a> {
     oracle: Oracle,
@@ -52,6 +67,8 @@ pub struct Miner<'a> {
     pub quota: Quota,
     pub records: Vec<Record>,
     pub games_examined: usize,
+    /// The digest of those games that a draft gave. Older drafts have none.
+    resumed_digest: Option<String>,
 }
 
 impl<'a> Miner<'a> {
@@ -71,6 +88,7 @@ impl<'a> Miner<'a> {
             quota: Quota::new(per_category),
             records: Vec::new(),
             games_examined: 0,
+            resumed_digest: None,
         };
         if miner.draft.exists() {
             miner.resume().ok_or_else(|| CorpusError::ForeignDraft(miner.draft.clone()))?;
@@ -81,7 +99,9 @@ impl<'a> Miner<'a> {
     fn resume(&mut self) -> Option<()> {
         let text = std::fs::read_to_string(&self.draft).ok()?;
         let (header, body) = text.split_once('\n')?;
-        self.games_examined = header.strip_prefix(&self.header)?.parse().ok()?;
+        let mut words = header.strip_prefix(&self.header)?.split(' ');
+        self.games_examined = words.next()?.parse().ok()?;
+        self.resumed_digest = words.next().map(String::from);
         if !body.is_empty() {
             for record in Suite::new(DRAFT, body.as_bytes()).ok()? {
                 self.admit(record.ok()?)?;
@@ -93,22 +113,34 @@ impl<'a> Miner<'a> {
     /// Mines `games` until the quota is met or they run out. `on_batch` hears of the progress.
     pub fn mine(
         &mut self,
-        games: impl Iterator<Item = Result<Source, CorpusError>>,
+        mut games: impl Iterator<Item = Result<Source, CorpusError>>,
         mut on_batch: impl FnMut(&Self),
     ) -> Result<(), CorpusError> {
-        let mut games = games.skip(self.games_examined);
+        let mut digest = Sha256::new();
+        for source in games.by_ref().take(self.games_examined) {
+            digest.update(source?.identity());
+        }
+        let hex = |digest: &Sha256| hex::encode(digest.clone().finalize());
+        if self.resumed_digest.as_ref().is_some_and(|resumed| *resumed != hex(&digest)) {
+            return Err(CorpusError::ForeignDraft(self.draft.clone()));
+        }
         while !self.quota.shortfalls().is_empty() {
             let batch = games.by_ref().take(BATCH).collect::<Result<Vec<_>, _>>()?;
             if batch.is_empty() {
                 break;
             }
             self.games_examined += batch.len();
+            for source in &batch {
+                digest.update(source.identity());
+            }
             let found = batch.into_par_iter().with_max_len(1).map(|source| self.examine(source));
             for record in found.collect::<Result<Vec<_>, _>>()?.into_iter().flatten() {
                 self.admit(record);
             }
-            let text =
-                store::epd(&format!("{}{}", self.header, self.games_examined), &self.records);
+            let text = store::epd(
+                &format!("{}{} {}", self.header, self.games_examined, hex(&digest)),
+                &self.records,
+            );
             write_whole(&self.draft, |file| file.write_all(text.as_bytes()))
                 .map_err(|cause| CorpusError::File(self.draft.clone(), cause))?;
             on_batch(self);

@@ -21,6 +21,7 @@ use rayon::prelude::*;
 
 pub use miner::{Miner, Source};
 use oracle::Oracle;
+pub use store::Folder;
 
 use super::matches::Fault;
 use super::split::Split;
@@ -47,25 +48,6 @@ pub enum CorpusError {
     Referee(#[from] Fault),
     #[error(transparent)]
     Setup(#[from] SetupError),
-}
-
-/// Makes `folder`, and refuses one that holds any file of a corpus.
-pub fn prepare_folder(folder: &Path) -> Result<(), CorpusError> {
-    let names =
-        Split::ALL.map(|split| format!("{split}.epd")).into_iter().chain([store::CHECKSUMS.into()]);
-    match names.map(|name| folder.join(name)).find(|path| path.exists()) {
-        Some(path) => Err(CorpusError::Frozen(path)),
-        None => {
-            std::fs::create_dir_all(folder).map_err(|cause| CorpusError::File(folder.into(), cause))
-        }
-    }
-}
-
-/// Writes the records by split and category, with their checksums.
-pub fn freeze(folder: &Path, records: &mut [Record]) -> Result<(), CorpusError> {
-    records
-        .sort_by_key(|record| (record.comments[Record::CATEGORY].clone(), record.dm, record.acd));
-    store::freeze(folder, records).map_err(|cause| CorpusError::File(folder.into(), cause))
 }
 
 /// The games of a PGN file. One that cannot be replayed is logged and passed over.

@@ -2,8 +2,7 @@
 //!
 //! The file is JSON lines: a heading that says what is being measured, then the rows in order.
 
-use std::fs::{File, TryLockError};
-use std::io::{self, BufRead, BufReader, Seek};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -13,7 +12,7 @@ use sha2::{Digest, Sha256};
 use super::cases::Case;
 use super::plan::Plan;
 use super::row::Row;
-use crate::files::append_whole;
+use crate::files::{self, Replaces};
 
 const FORMAT: &str = "tension-experiment-rows";
 const VERSION: u32 = 1;
@@ -52,13 +51,15 @@ pub enum JournalError {
     Io(PathBuf, io::Error),
     #[error("another experiment is writing to {}", .0.display())]
     Busy(PathBuf),
+    #[error("{} is not a file of experiment rows; move it, or give another folder with --out", .0.display())]
+    NotRows(PathBuf),
     #[error("{} {}; give --restart to discard it, or another folder with --out", .0.display(), .1)]
     Foreign(PathBuf, String),
 }
 
 pub struct Journal {
     path: PathBuf,
-    file: File,
+    file: files::Journal,
 }
 
 impl Journal {
@@ -70,13 +71,15 @@ impl Journal {
         restart: bool,
     ) -> Result<(Self, Vec<Row>), JournalError> {
         let failed = |error| JournalError::Io(path.into(), error);
-        let mut options = File::options();
-        let file = options.read(true).write(true).create(true).truncate(false).open(path);
-        let mut journal = Self { path: path.into(), file: file.map_err(failed)? };
-        // Some file systems have no locks, which is no reason to refuse to run.
-        if let Err(TryLockError::WouldBlock) = journal.file.try_lock() {
-            return Err(JournalError::Busy(path.into()));
-        }
+        let file =
+            files::Journal::open(path, Replaces::Marked(FORMAT)).map_err(|error| {
+                match error.kind() {
+                    ErrorKind::ResourceBusy => JournalError::Busy(path.into()),
+                    ErrorKind::AlreadyExists => JournalError::NotRows(path.into()),
+                    _ => failed(error),
+                }
+            })?;
+        let mut journal = Self { path: path.into(), file };
         let mut heading = serde_json::json!(fingerprint);
         (heading["format"], heading["version"]) = (FORMAT.into(), VERSION.into());
         let fits = |index: usize, row: &Row| {
@@ -86,8 +89,7 @@ impl Journal {
         };
         let (rows, length) =
             if restart { (Vec::new(), 0) } else { journal.read(&heading, fits)? };
-        journal.file.set_len(length).map_err(failed)?;
-        journal.file.seek(io::SeekFrom::End(0)).map_err(failed)?;
+        journal.file.keep(length).map_err(failed)?;
         if length == 0 {
             journal.append(&heading)?;
         }
@@ -96,19 +98,18 @@ impl Journal {
 
     /// The whole rows, and the length of the file up to their end.
     fn read(
-        &self,
+        &mut self,
         heading: &Value,
         fits: impl Fn(usize, &Row) -> bool,
-    ) -> Result<(Vec<Row>, u64), JournalError> {
+    ) -> Result<(Vec<Row>, usize), JournalError> {
+        let contents =
+            self.file.contents().map_err(|it| JournalError::Io(self.path.clone(), it))?;
         let foreign = |cause: String| JournalError::Foreign(self.path.clone(), cause);
-        let mut reader = BufReader::new(&self.file);
+
         let (mut rows, mut length) = (Vec::new(), 0);
-        for number in 1.. {
-            let mut line = Vec::new();
-            let read = reader.read_until(b'\n', &mut line);
-            read.map_err(|error| JournalError::Io(self.path.clone(), error))?;
-            if number == 1 && !line.is_empty() {
-                compare(&serde_json::from_slice(&line).unwrap_or_default(), heading)
+        for (line, number) in contents.split_inclusive(|&byte| byte == b'\n').zip(1..) {
+            if number == 1 {
+                compare(&serde_json::from_slice(line).unwrap_or_default(), heading)
                     .map_err(foreign)?;
             }
             // A line that an interruption cut short is measured again.
@@ -116,24 +117,23 @@ impl Journal {
                 break;
             }
             if number > 1 {
-                let row = serde_json::from_slice(&line).ok().filter(|row| fits(rows.len(), row));
+                let row = serde_json::from_slice(line).ok().filter(|row| fits(rows.len(), row));
                 rows.push(row.ok_or_else(|| foreign(format!("is damaged at line {number}")))?);
             }
-            length += line.len() as u64;
+            length += line.len();
         }
         Ok((rows, length))
     }
 
     pub fn append(&self, entry: &impl Serialize) -> Result<(), JournalError> {
         let line = serde_json::to_string(entry).map_err(io::Error::from);
-        line.and_then(|line| append_whole(&self.file, &(line + "\n")))
+        line.and_then(|line| self.file.append(&(line + "\n")))
             .map_err(|error| JournalError::Io(self.path.clone(), error))
     }
 }
 
 fn compare(found: &Value, wanted: &Value) -> Result<(), String> {
     let differences = [
-        ("format", "is not a file of experiment rows"),
         ("version", "is in another version of its format"),
         ("settings", "holds a run with other settings"),
         ("positions", "holds a run on other positions"),

@@ -26,7 +26,7 @@ use bench::Bench;
 use cases::{Case, Selection};
 use journal::{Fingerprint, Journal, JournalError};
 use plan::Plan;
-use report::{Inputs, Report};
+use report::{Inputs, Report, ReportFiles, WriteError};
 use row::Row;
 
 const JOURNAL: &str = "rows.jsonl";
@@ -39,6 +39,8 @@ pub enum ExperimentError {
     Journal(#[from] JournalError),
     #[error(transparent)]
     Solve(#[from] SolveError),
+    #[error(transparent)]
+    Write(#[from] WriteError),
     #[error("cannot create the folder {}: {}", .0.display(), .1)]
     Folder(PathBuf, io::Error),
     #[error("there is no position to measure{}", .0.map(|it| format!(" in the {it} split")).unwrap_or_default())]
@@ -57,6 +59,7 @@ pub struct Experiment {
     inputs: Inputs,
     cases: Vec<Case>,
     journal: Journal,
+    reports: ReportFiles,
     /// Those of the first cases.
     rows: Vec<Row>,
 }
@@ -69,7 +72,7 @@ impl Experiment {
         folder: &Path,
         restart: bool,
     ) -> Result<Self, ExperimentError> {
-        let files = suites.iter().map(|suite| suite.name().into()).collect();
+        let files: Vec<String> = suites.iter().map(|suite| suite.name().into()).collect();
         let Selection { cases, available, invalid } = Selection::read(suites, &plan)?;
         if cases.is_empty() {
             return Err(ExperimentError::NoPosition(plan.split));
@@ -77,8 +80,16 @@ impl Experiment {
         let fingerprint = Fingerprint::new(&cases, plan);
         std::fs::create_dir_all(folder)
             .map_err(|error| ExperimentError::Folder(folder.into(), error))?;
+        let reports = ReportFiles::claim(folder, &files)?;
         let (journal, rows) = Journal::open(&folder.join(JOURNAL), &fingerprint, &cases, restart)?;
-        Ok(Self { fingerprint, inputs: Inputs { files, available, invalid }, cases, journal, rows })
+        Ok(Self {
+            fingerprint,
+            inputs: Inputs { files, available, invalid },
+            cases,
+            journal,
+            reports,
+            rows,
+        })
     }
 
     /// How many positions are measured already, and how many there are.
@@ -86,8 +97,13 @@ impl Experiment {
         (self.rows.len(), self.cases.len())
     }
 
-    /// Measures the remaining positions, `jobs` at a time, and tells `on_row` of each.
-    pub fn run(mut self, jobs: usize, mut on_row: impl FnMut()) -> Result<Report, ExperimentError> {
+    /// Measures the remaining positions, `jobs` at a time, and tells `on_row` of each. Gives the report,
+    /// and the files that it was written to.
+    pub fn run(
+        mut self,
+        jobs: usize,
+        mut on_row: impl FnMut(),
+    ) -> Result<(Report, Vec<PathBuf>), ExperimentError> {
         let plan = &self.fingerprint.settings;
         let benches = (0..jobs).map(|_| Bench::new(plan)).collect::<Result<_, _>>()?;
         let remaining = self.cases[self.rows.len()..].iter().map(Ok);
@@ -98,6 +114,8 @@ impl Experiment {
             on_row();
             Ok(())
         })?;
-        Ok(Report::new(self.fingerprint, self.inputs, self.rows))
+        let report = Report::new(self.fingerprint, self.inputs, self.rows);
+        let paths = self.reports.write(&report)?;
+        Ok((report, paths))
     }
 }

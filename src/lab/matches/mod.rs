@@ -9,6 +9,7 @@ mod options;
 mod player;
 mod process;
 mod referee;
+mod resume;
 mod side;
 mod standings;
 mod statistics;
@@ -19,6 +20,7 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use crossbeam_channel::{Receiver, RecvTimeoutError};
 use rayon::ThreadPoolBuildError;
 
 pub use adjudication::Threshold;
@@ -27,12 +29,14 @@ pub use openings::Openings;
 pub use options::Setting;
 pub use player::{Allowance, Fault};
 pub use referee::{Limit, Rules};
+pub use resume::Earlier;
 pub use side::{Entry, Seat, Side};
 pub use standings::{Standings, Tally};
 pub use statistics::{Hypothesis, Sprt, SprtState};
 
 use crate::chess::{Color, Game};
 use crate::formats::pgn::Record;
+use crate::interrupt::{self, Deferral};
 use crate::search::thread_pool;
 use referee::Played;
 
@@ -40,6 +44,8 @@ pub struct Match {
     /// A and B.
     pub sides: [Side; 2],
     pub rules: Rules,
+    /// [`Openings::identity`].
+    pub book: String,
     pub pairs: u64,
     pub sprt: Option<Sprt>,
     /// How many games run at once.
@@ -58,17 +64,32 @@ fn color_of(side: usize, game_number: u64) -> Color {
 }
 
 impl Match {
-    /// Plays the match. As each game ends, `watch` sees it, unless it repeats an earlier one, and the
-    /// standings, and may end the match there.
+    /// Plays those of the match's games that are not `earlier`, until it ends or is interrupted. As each
+    /// game is counted, `watch` sees the standings, and may end the match there. It sees the game too,
+    /// unless that is an earlier one or repeats another.
     pub fn play(
         &self,
         openings: Openings,
-        watch: impl FnMut(Option<Record>, &Standings) -> ControlFlow<()>,
+        earlier: Earlier,
+        interruption: &Deferral,
+        mut watch: impl FnMut(Option<Record>, &Standings) -> ControlFlow<()>,
     ) -> Result<Standings, ThreadPoolBuildError> {
+        let (mut standings, mut seen) =
+            (Standings::new(self.rules.limit, self.sprt), HashSet::new());
+        let played: HashSet<u64> = earlier.games.iter().map(|finished| finished.number).collect();
+        for finished in earlier.games {
+            seen.insert(finished.fingerprint());
+            standings.add(finished);
+            if watch(None, &standings).is_break() || standings.is_settled() {
+                return Ok(standings);
+            }
+        }
         let pool = thread_pool((2 * self.pairs).min(self.concurrency as u64) as usize)?;
-        let games = openings.flat_map(|opening| [opening.clone(), opening]);
-        let schedule = &Mutex::new((0..2 * self.pairs).zip(games));
+        let games =
+            (0..2 * self.pairs).zip(openings.flat_map(|opening| [opening.clone(), opening]));
         let is_over = &AtomicBool::new(false);
+        let games = games.take_while(|_| !is_over.load(Relaxed));
+        let schedule = &Mutex::new(games.filter(|(number, _)| !played.contains(number)));
         let (sender, results) = crossbeam_channel::unbounded();
         pool.in_place_scope(|scope| {
             // One job for each thread, so that a game never waits behind another in a search's pool.
@@ -79,10 +100,17 @@ impl Match {
                     && sender.send(finished).is_ok()
                 {}
             });
-            let standings = self.keep_score(results.iter(), watch);
+            while let Some(finished) = next_result(&results, interruption) {
+                let game = seen.insert(finished.fingerprint()).then(|| self.transcript(&finished));
+                self.warn_of_fault(&finished);
+                standings.add(finished);
+                if watch(game, &standings).is_break() || standings.is_settled() {
+                    break;
+                }
+            }
             is_over.store(true, Relaxed);
-            Ok(standings)
-        })
+        });
+        Ok(standings)
     }
 
     fn play_game(
@@ -96,28 +124,25 @@ impl Match {
         Some(Finished { number, played: self.rules.play(opening, seats, is_over)? })
     }
 
-    fn keep_score(
-        &self,
-        results: impl Iterator<Item = Finished>,
-        mut watch: impl FnMut(Option<Record>, &Standings) -> ControlFlow<()>,
-    ) -> Standings {
-        let mut standings = Standings::new(self.rules.limit, self.sprt);
-        let mut seen = HashSet::new();
-        for finished in results {
-            let game = seen.insert(finished.fingerprint()).then(|| self.transcript(&finished));
-            if let Some((color, fault)) = finished.played.ending.fault() {
-                let name = self.name_of(color, finished.number);
-                log::warn!("game {}: {name} {fault}", finished.number + 1);
-            }
-            standings.add(finished);
-            if watch(game, &standings).is_break() || standings.is_settled() {
-                break;
-            }
+    fn warn_of_fault(&self, finished: &Finished) {
+        if let Some((color, fault)) = finished.played.ending.fault() {
+            let name = self.name_of(color, finished.number);
+            log::warn!("game {}: {name} {fault}", finished.number + 1);
         }
-        standings
     }
 
     fn name_of(&self, color: Color, game_number: u64) -> &str {
         &self.sides[usize::from(color_of(0, game_number) != color)].name
+    }
+}
+
+/// A game that ends after an interruption is dropped, since that kills the engines.
+fn next_result(results: &Receiver<Finished>, interruption: &Deferral) -> Option<Finished> {
+    loop {
+        match results.recv_timeout(interrupt::POLL) {
+            _ if interruption.is_interrupted() => return None,
+            Err(RecvTimeoutError::Timeout) => {}
+            result => return result.ok(),
+        }
     }
 }

@@ -4,6 +4,8 @@ use std::collections::HashSet;
 use std::io;
 use std::path::Path;
 
+use sha2::{Digest, Sha256};
+
 use super::internal::Internal;
 use super::player::{Allowance, Fault, Player};
 use crate::chess::{Game, Position, Variant};
@@ -31,6 +33,8 @@ pub struct Openings {
     pub distinct: Option<usize>,
     /// Chess960 if any of them is.
     pub variant: Variant,
+    /// The same for supplies that give the same openings in the same order.
+    pub identity: String,
 }
 
 impl Iterator for Openings {
@@ -51,7 +55,10 @@ impl Openings {
         })
         .filter(move |game| game.outcome().is_none() && known.insert(game.position().key()))
         .filter(move |game| is_level(game, &mut judge));
-        Ok(Self { supply: Box::new(supply), distinct: None, variant: Variant::Standard })
+        // The engine chooses them, so another engine may choose others.
+        let identity =
+            format!("built in, {seed}, {}, {}", env!("CARGO_PKG_VERSION"), Settings::default().net);
+        Ok(Self { supply: Box::new(supply), distinct: None, variant: Variant::Standard, identity })
     }
 
     /// Reads EPD, or PGN up to `plies`. With a `seed` the order is shuffled.
@@ -75,7 +82,12 @@ impl Openings {
             fastrand::Rng::with_seed(seed).shuffle(&mut games);
         }
         let has_960 = games.iter().any(|game| game.start().variant() == Variant::Chess960);
+        let mut digest = Sha256::new();
+        for game in &games {
+            digest.update(game.position().key().to_le_bytes());
+        }
         Ok(Self {
+            identity: hex::encode(digest.finalize()),
             distinct: Some(games.len()),
             variant: if has_960 { Variant::Chess960 } else { Variant::Standard },
             supply: Box::new((0..games.len()).cycle().map(move |index| games[index].clone())),

@@ -64,8 +64,9 @@ impl fmt::Display for Evaluation {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match *self {
             Self::Centipawns(centipawns) => write!(f, "{:+.2}", centipawns as f64 / 100.0),
-            Self::Mate(moves @ 1..) => write!(f, "+M{moves}"),
-            Self::Mate(moves) => write!(f, "-M{}", moves.unsigned_abs()),
+            // In plies, as other match runners write it.
+            Self::Mate(moves @ 1..) => write!(f, "+M{}", 2 * i64::from(moves) - 1),
+            Self::Mate(moves) => write!(f, "-M{}", -2 * i64::from(moves)),
         }
     }
 }
@@ -85,9 +86,19 @@ pub enum Fault {
     IllegalMove(MoveError),
     #[error("overspends: {charged} nodes on a budget of {budget}")]
     Overspent { charged: u64, budget: u64 },
+    /// Of a game that was read back, in which only the kind is on record.
+    #[error("forfeits: {0}")]
+    Recorded(&'static str),
 }
 
 impl Fault {
+    pub fn of_kind(kind: &str) -> Option<Self> {
+        ["crash", "hang", "time", "illegal", "nodes"]
+            .into_iter()
+            .find(|&it| it == kind)
+            .map(Self::Recorded)
+    }
+
     /// The name under which the summary counts it.
     pub fn kind(&self) -> &'static str {
         match self {
@@ -96,15 +107,29 @@ impl Fault {
             Self::Time => "time",
             Self::IllegalMove(_) => "illegal",
             Self::Overspent { .. } => "nodes",
+            Self::Recorded(kind) => kind,
         }
     }
 
     /// The value of PGN's `Termination` tag.
     pub fn termination(&self) -> &'static str {
-        match self {
-            Self::Start(_) | Self::Crash(_) | Self::Hang { .. } => "abandoned",
-            Self::Time => "time forfeit",
-            Self::IllegalMove(_) | Self::Overspent { .. } => "rules infraction",
+        match self.kind() {
+            "crash" | "hang" => "abandoned",
+            "time" => "time forfeit",
+            _ => "rules infraction",
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mate_is_written_in_plies() {
+        assert_eq!(
+            [1, 2, -2].map(|moves| Evaluation::Mate(moves).to_string()),
+            ["+M1", "+M3", "-M4"]
+        );
     }
 }

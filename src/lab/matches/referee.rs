@@ -114,6 +114,12 @@ impl Played {
         self.game.moves().len() - self.replies.len()
     }
 
+    /// Where the engines took over.
+    pub fn opening(&self) -> Position {
+        let book = &self.game.moves()[..self.opening_plies()];
+        book.iter().fold(self.game.start().clone(), |at, &mv| at.after(mv))
+    }
+
     pub fn replies_of(&self, color: Color) -> impl Iterator<Item = &Reply> {
         let moved_last = self.game.position().turn() != color;
         self.replies.iter().rev().skip(usize::from(!moved_last)).step_by(2)
@@ -197,7 +203,10 @@ impl Rules {
         } else if self.resign.is_some_and(|resign| resign.is_lost(replies)) {
             Some(Ending::Resigned { loser: !game.position().turn() })
         } else {
-            let is_level = may_draw && self.draw.is_some_and(|draw| draw.is_level(replies));
+            // As in other match runners, the count starts again at each capture and pawn move.
+            let calm =
+                &replies[replies.len().saturating_sub(game.position().halfmove_clock() as usize)..];
+            let is_level = may_draw && self.draw.is_some_and(|draw| draw.is_level(calm));
             is_level.then_some(Ending::DrawAgreed)
         }
     }

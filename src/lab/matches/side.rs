@@ -1,14 +1,14 @@
 //! One side of a match: an ordering or a program, with its options.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::external::{CHESS960, External};
 use super::internal::Internal;
 use super::options::Setting;
 use super::player::{Fault, Player};
-use super::process::Process;
+use super::process::{Launch, Process};
 use crate::chess::Variant;
 use crate::ordering::Ordering;
 use crate::search::Settings;
@@ -20,6 +20,8 @@ pub struct Entry {
     /// An ordering, or a program with its arguments.
     pub engine: String,
     pub name: Option<String>,
+    /// Where a program runs.
+    pub folder: Option<PathBuf>,
     /// Of two with one name, the later holds.
     pub options: Vec<Setting>,
     /// Whether to charge probes, if the engine can count them.
@@ -33,6 +35,8 @@ pub struct Entry {
 /// A side that is known to start and to take its options.
 pub struct Side {
     pub name: String,
+    /// As the entry has it.
+    pub engine: String,
     pub options: Vec<Setting>,
     pub threads: usize,
     kind: Kind,
@@ -40,7 +44,7 @@ pub struct Side {
 
 enum Kind {
     Ordering(Settings),
-    Program { words: Vec<String>, patience: Duration },
+    Program { launch: Launch, patience: Duration },
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -91,18 +95,26 @@ impl Side {
             settings.set(name, value).map_err(|error| refuse(error.to_string()))?;
         }
         let (name, threads) = (settings.ordering.to_string(), settings.threads);
-        Ok(Self { name, options, threads, kind: Kind::Ordering(settings) })
+        Ok(Self {
+            name,
+            engine: entry.engine.clone(),
+            options,
+            threads,
+            kind: Kind::Ordering(settings),
+        })
     }
 
     fn from_program(entry: &Entry) -> Result<Self, SideError> {
         let unknown = || SideError::Unknown(entry.engine.clone());
         let failed = |fault| SideError::Fault(entry.engine.clone(), fault);
-        let words = split_command(&entry.engine).ok_or_else(unknown)?;
-        let process =
-            Process::spawn(&words[0], &words[1..]).map_err(|error| match error.kind() {
-                io::ErrorKind::NotFound => unknown(),
-                _ => failed(Fault::Start(error.to_string())),
-            })?;
+        if let Some(folder) = entry.folder.as_ref().filter(|folder| !folder.is_dir()) {
+            return Err(failed(Fault::Start(format!("there is no folder {}", folder.display()))));
+        }
+        let launch = entry.launch().ok_or_else(unknown)?;
+        let process = Process::spawn(&launch).map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => unknown(),
+            _ => failed(Fault::Start(error.to_string())),
+        })?;
         let engine = External::new(process, entry.patience).map_err(failed)?;
         let name = engine.name.clone().unwrap_or_else(|| entry.engine.clone());
         let declaration =
@@ -119,15 +131,16 @@ impl Side {
         let options = options.map_err(|cause| SideError::Option(name.clone(), cause))?;
         let threads = options.iter().find(|setting| setting.is_named("Threads"));
         let threads = threads.and_then(|setting| setting.value.parse().ok()).unwrap_or(1);
-        Ok(Self { name, options, threads, kind: Kind::Program { words, patience: entry.patience } })
+        let kind = Kind::Program { launch, patience: entry.patience };
+        Ok(Self { name, engine: entry.engine.clone(), options, threads, kind })
     }
 
     fn start(&self) -> Result<Box<dyn Player>, Fault> {
         match &self.kind {
             Kind::Ordering(settings) => Ok(Box::new(Internal::new(settings.clone())?)),
-            Kind::Program { words, patience } => {
-                let process = Process::spawn(&words[0], &words[1..])
-                    .map_err(|error| Fault::Start(error.to_string()))?;
+            Kind::Program { launch, patience } => {
+                let process =
+                    Process::spawn(launch).map_err(|error| Fault::Start(error.to_string()))?;
                 let mut engine = External::new(process, *patience)?;
                 engine.configure(&self.options)?;
                 Ok(Box::new(engine))
@@ -137,6 +150,16 @@ impl Side {
 }
 
 impl Entry {
+    fn launch(&self) -> Option<Launch> {
+        let mut arguments = split_command(&self.engine)?;
+        let mut program = PathBuf::from(arguments.remove(0));
+        // A path means the same whichever folder the program is to run in.
+        if program.components().count() > 1 {
+            program = std::path::absolute(program).ok()?;
+        }
+        Some(Launch { program, arguments, folder: self.folder.clone() })
+    }
+
     /// The options to set, each once.
     fn options_for(&self, counts_probes: bool) -> Vec<Setting> {
         let charge =

@@ -143,9 +143,7 @@ impl Standings {
 
     fn count(&mut self, pair: &[Finished; 2]) {
         self.pairs.0[pair.iter().map(Finished::half_points_of_a).sum::<usize>()] += 1;
-        let first = &pair[0].played;
-        let book = &first.game.moves()[..first.opening_plies()];
-        self.openings.push(book.iter().fold(first.game.start().clone(), |at, &mv| at.after(mv)));
+        self.openings.push(pair[0].played.opening());
         for finished in pair {
             *[&mut self.losses, &mut self.draws, &mut self.wins][finished.half_points_of_a()] += 1;
             for (side, tally) in self.tallies.iter_mut().enumerate() {

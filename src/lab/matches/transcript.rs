@@ -10,11 +10,19 @@ use super::{Finished, Match};
 use crate::chess::{Color, color_name};
 use crate::formats::pgn::{Record, Tags};
 
+/// How the `Event` tag starts.
+pub const EVENT: &str = "Match at";
+/// The tags that a resumed match reads besides the usual ones.
+pub const SETTINGS: &str = "MatchSettings";
+pub const FORFEIT: &str = "Forfeit";
+/// The comment on a move of the opening.
+pub const BOOK: &str = "book";
+
 impl Match {
     pub(super) fn transcript(&self, finished: &Finished) -> Record {
         let played = &finished.played;
         let mut comments = vec![String::new()];
-        comments.resize(1 + played.opening_plies(), "book".into());
+        comments.resize(1 + played.opening_plies(), BOOK.into());
         comments.extend(played.replies.iter().map(remark));
         if let Some(last) = comments.last_mut() {
             let separator = if last.is_empty() { "" } else { ", " };
@@ -25,7 +33,7 @@ impl Match {
 
     fn tags(&self, &Finished { number, ref played }: &Finished) -> Tags {
         let mut tags = Tags::default();
-        tags.push("Event", format!("Match at {}", self.rules.limit));
+        tags.push("Event", format!("{EVENT} {}", self.rules.limit));
         tags.push("Site", "?");
         tags.push("Date", Timestamp::now().strftime("%Y.%m.%d").to_string());
         tags.push("Round", format!("{}.{}", number / 2 + 1, number % 2 + 1));
@@ -39,6 +47,10 @@ impl Match {
             Limit::Time { control, .. } => tags.push("TimeControl", control.to_string()),
         }
         tags.push("Termination", termination(&played.ending));
+        if let Some((_, fault)) = played.ending.fault() {
+            tags.push(FORFEIT, fault.kind());
+        }
+        tags.push(SETTINGS, self.settings());
         tags
     }
 }
@@ -56,7 +68,8 @@ fn remark(Reply { elapsed, thought, .. }: &Reply) -> String {
     let depth = thought.depth.unwrap_or(0);
     let score = thought.score.map_or(String::new(), |score| format!("{score}/{depth} "));
     let mut remark = format!("{score}{:.3}s", elapsed.as_secs_f64());
-    for (label, count) in [('n', thought.nodes), ('p', thought.probes)] {
+    let charged = thought.charged.filter(|_| thought.charged != thought.nodes);
+    for (label, count) in [('n', thought.nodes), ('p', thought.probes), ('c', charged)] {
         if let Some(count) = count {
             // Writing to a string cannot fail.
             let _ = write!(remark, " {label}={count}");

@@ -20,9 +20,19 @@ pub enum Search {
     Mate,
 }
 
+impl Search {
+    /// Those of its policies, in the order in which [`train`] gives them.
+    pub fn file_names(self) -> Vec<&'static str> {
+        match self {
+            Self::Play => vec!["play.bin", "play-no-counts.bin", "play-no-field.bin"],
+            Self::Depth => vec!["depth.bin"],
+            Self::Mate => vec!["attack.bin", "defence.bin"],
+        }
+    }
+}
+
 /// A file of weights, and how well they fit.
 pub struct Fitted {
-    pub file_name: &'static str,
     pub bytes: Vec<u8>,
     pub samples: usize,
     pub losses: Losses,

@@ -17,6 +17,9 @@ use crate::field::{FieldReport, SquareReport, State};
 use arrows::Arrows;
 use geometry::{BOARD, Point, SQUARE};
 
+/// What every board has near its start.
+pub const MARK: &str = "<title>The field of ";
+
 /// Room for the coordinates, on the left and below. The page's `--margin` must agree.
 const MARGIN: f32 = 20.0;
 

@@ -15,7 +15,7 @@ use super::journal::Fingerprint;
 use super::plan::{Plan, Sample};
 use super::row::Row;
 use super::summary::Summary;
-use crate::files::write_whole;
+use crate::files::{Output, Replaces, check_distinct};
 use crate::lab::table::{Table, compact, figures, grouped};
 
 const FORMAT: &str = "tension-experiment";
@@ -25,12 +25,42 @@ const FEW_POSITIONS: usize = 30;
 
 type Writer = fn(&Report, &mut dyn Write) -> io::Result<()>;
 
-const FILES: [(&str, Writer); 4] = [
-    ("report.html", html::write),
-    ("summary.json", write_json),
-    ("summary.csv", csv::write_summary),
-    ("positions.csv", csv::write_positions),
+/// Each file's name, what it has near its start, and its writer.
+const FILES: [(&str, &str, Writer); 4] = [
+    ("report.html", "<title>Tension: the ordering experiment", html::write),
+    ("summary.json", FORMAT, write_json),
+    ("summary.csv", "split,category,ordering,measure,value", csv::write_summary),
+    ("positions.csv", "id,fen,category,split,goal,ordering", csv::write_positions),
 ];
+
+/// The claims on the files of a report.
+pub struct ReportFiles(Vec<(PathBuf, Output, Writer)>);
+
+impl ReportFiles {
+    pub fn claim(folder: &Path, inputs: &[String]) -> Result<Self, WriteError> {
+        let claim = |(name, mark, write): (&str, &'static str, Writer)| {
+            let path = folder.join(name);
+            match check_distinct(&path, inputs)
+                .and_then(|()| Output::claim(&path, Replaces::Marked(mark)))
+            {
+                Ok(output) => Ok((path, output, write)),
+                Err(error) => Err(WriteError(path, error)),
+            }
+        };
+        FILES.into_iter().map(claim).collect::<Result<_, _>>().map(Self)
+    }
+
+    /// Writes every file, and gives their paths.
+    pub fn write(self, report: &Report) -> Result<Vec<PathBuf>, WriteError> {
+        let write_file = |(path, output, write): (PathBuf, Output, Writer)| match output
+            .write(|file| write(report, file))
+        {
+            Ok(()) => Ok(path),
+            Err(error) => Err(WriteError(path, error)),
+        };
+        self.0.into_iter().map(write_file).collect()
+    }
+}
 
 /// Where the positions came from.
 #[derive(Clone, Debug, Serialize)]
@@ -67,18 +97,6 @@ impl Report {
 
     fn plan(&self) -> &Plan {
         &self.fingerprint.settings
-    }
-
-    /// Writes every file into `folder`, and gives their paths.
-    pub fn write(&self, folder: &Path) -> Result<Vec<PathBuf>, WriteError> {
-        let write_file = |(name, write): (&str, Writer)| {
-            let path = folder.join(name);
-            match write_whole(&path, |file| write(self, file)) {
-                Ok(()) => Ok(path),
-                Err(error) => Err(WriteError(path, error)),
-            }
-        };
-        FILES.into_iter().map(write_file).collect()
     }
 
     /// What was run, and every way in which that falls short of everything on every position.

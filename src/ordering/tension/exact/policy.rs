@@ -31,11 +31,6 @@ impl Role {
             Aim::Survive => Self::Defence,
         }
     }
-
-    #[cfg(feature = "train")]
-    pub fn file_name(self) -> &'static str {
-        ["depth.bin", "attack.bin", "defence.bin"][self as usize]
-    }
 }
 
 /// One for each role.

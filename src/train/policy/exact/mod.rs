@@ -50,9 +50,9 @@ pub fn train(
         let fit_role = |&role: &Role| {
             let samples: Vec<&Sample> = samples.iter().filter(|it| it.role == role).collect();
             let (policy, losses) = fit::fit(&samples);
-            let (file_name, bytes) = (role.file_name(), policy.to_bytes());
+            let bytes = policy.to_bytes();
             policies[role as usize] = policy;
-            Fitted { file_name, bytes, samples: samples.len(), losses, accuracy: None }
+            Fitted { bytes, samples: samples.len(), losses, accuracy: None }
         };
         fitted = roles.iter().map(fit_role).collect();
     }

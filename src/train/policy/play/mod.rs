@@ -9,10 +9,6 @@ use rayon::prelude::*;
 use super::{Fitted, TrainError};
 use crate::ordering::tension::play::inputs::Sight;
 
-/// By [`Sight`].
-const FILE_NAMES: [&str; Sight::ALL.len()] =
-    ["play.bin", "play-no-counts.bin", "play-no-field.bin"];
-
 /// The policy, and its rivals that see less of the field. All learn from the same samples.
 pub fn train(
     games: u64,
@@ -22,8 +18,13 @@ pub fn train(
     let samples = samples::collect(games, seed, on_games)?;
     let fit = |sight: Sight| {
         let (policy, losses, accuracy) = fit::fit(&samples, sight);
-        let (file_name, bytes) = (FILE_NAMES[sight as usize], policy.to_bytes());
-        Fitted { file_name, bytes, samples: samples.len(), losses, accuracy: Some(accuracy) }
+
+        Fitted {
+            bytes: policy.to_bytes(),
+            samples: samples.len(),
+            losses,
+            accuracy: Some(accuracy),
+        }
     };
     Ok(Sight::ALL.into_par_iter().with_max_len(1).map(fit).collect())
 }
