@@ -10,7 +10,13 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 /// A flag is the one way to hear of a signal on every platform, and it has to be looked at.
 pub const POLL: Duration = Duration::from_millis(20);
 
-type Actions = BTreeMap<u64, Box<dyn FnOnce() + Send>>;
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum When {
+    AtOnce,
+    AtExit,
+}
+
+type Actions = BTreeMap<u64, (When, Box<dyn FnOnce() + Send>)>;
 
 static ACTIONS: Mutex<Actions> = Mutex::new(BTreeMap::new());
 static IS_DEFERRED: AtomicBool = AtomicBool::new(false);
@@ -45,19 +51,23 @@ fn listen() {
         if signal != 0 {
             RECEIVED.store(signal, SeqCst);
             PENDING.store(0, SeqCst);
-            let mut actions = actions();
-            for action in std::mem::take(&mut *actions).into_values() {
-                action();
-            }
             if !IS_DEFERRED.swap(false, SeqCst) {
                 end_by(signal);
+            }
+            for (_, (_, action)) in actions().extract_if(.., |_, it| it.0 == When::AtOnce) {
+                action();
             }
         }
     }
 }
 
-/// Ends as the signal would have, so that a shell loop stops too.
+/// Cleans up, and ends as the signal would have, so that a shell loop stops too.
 fn end_by(signal: usize) -> ! {
+    // The lock is kept, so that nothing new can be left behind.
+    let mut actions = actions();
+    for (_, action) in std::mem::take(&mut *actions).into_values() {
+        action();
+    }
     let _ = signal_hook::low_level::emulate_default_handler(signal as i32);
     std::process::exit(1)
 }
@@ -66,11 +76,20 @@ fn end_by(signal: usize) -> ! {
 pub struct Cleanup(u64);
 
 impl Cleanup {
-    pub fn new(action: impl FnOnce() + Send + 'static) -> Self {
+    pub fn at_exit(action: impl FnOnce() + Send + 'static) -> Self {
+        Self::new(When::AtExit, Box::new(action))
+    }
+
+    /// This one does not wait for a [`Deferral`].
+    pub fn at_once(action: impl FnOnce() + Send + 'static) -> Self {
+        Self::new(When::AtOnce, Box::new(action))
+    }
+
+    fn new(when: When, action: Box<dyn FnOnce() + Send>) -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         watch();
         let number = NEXT.fetch_add(1, SeqCst);
-        actions().insert(number, Box::new(action));
+        actions().insert(number, (when, action));
         Self(number)
     }
 }
@@ -81,8 +100,8 @@ impl Drop for Cleanup {
     }
 }
 
-/// While this lives, the first signal runs the cleanups but leaves the program to wind down. It takes
-/// effect when this is dropped. A second signal does not wait.
+/// While this lives, the first signal leaves the program to wind down, and takes effect when this is
+/// dropped. A second signal does not wait.
 pub struct Deferral(());
 
 impl Deferral {

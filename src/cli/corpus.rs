@@ -7,10 +7,10 @@ use std::time::Duration;
 use anyhow::{Context, bail};
 
 use super::progress::progress_bar;
-use crate::chess::Variant;
 use crate::formats::suite::{Record, Suite};
 use crate::lab::corpus::{self, CorpusError, Folder, Miner, Source};
 use crate::lab::matches::{Entry, Side};
+use crate::lab::table::Table;
 
 /// How long the referee may take over one answer.
 const PATIENCE: Duration = Duration::from_mins(1);
@@ -110,10 +110,11 @@ impl Corpus {
             bail!("no position was admitted from {source}");
         }
         folder.freeze(records)?;
-        writeln!(out, "{:<16} {:>5} {:>9}", "category", "dev", "held-out")?;
+        let mut table = Table::new("", 1, &["category", "dev", "held-out"]);
         for (category, [dev, held_out]) in corpus::census(records) {
-            writeln!(out, "{category:<16} {dev:>5} {held_out:>9}")?;
+            table.rows.push(vec![category.into(), dev.to_string(), held_out.to_string()]);
         }
+        write!(out, "{table}")?;
         Ok(writeln!(
             out,
             "Froze {} positions from {source} in {}.",
@@ -124,14 +125,5 @@ impl Corpus {
 }
 
 fn start_referee(command: &str) -> anyhow::Result<Side> {
-    let entry = Entry {
-        engine: command.into(),
-        name: None,
-        folder: None,
-        options: Vec::new(),
-        count_probes: false,
-        variant: Variant::Standard,
-        patience: PATIENCE,
-    };
-    Side::new(entry).context("cannot use the referee")
+    Side::new(Entry::new(command, PATIENCE)).context("cannot use the referee")
 }

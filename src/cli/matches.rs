@@ -1,36 +1,30 @@
 //! `tension match`.
 
 mod archive;
-mod summary;
+pub mod summary;
 
 use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::Context;
 use clap::value_parser;
 
 use self::archive::ArchiveArguments;
+use super::game_arguments::{
+    DEFAULT_GAMES, OpeningArguments, RefereeArguments, concurrency, pairs_in,
+};
 use super::progress::progress_bar;
 use crate::chess::Variant;
 use crate::interrupt::Deferral;
-use crate::lab::matches::{
-    self, Entry, Limit, Openings, Rules, Setting, Side, Sprt, Threshold, TimeControl, parse_seconds,
-};
-use crate::lab::solve::batch::default_jobs;
+use crate::lab::matches::{self, Entry, Setting, Side, Sprt, TimeControl};
 
 const EXAMPLES: &str = "Examples:
   tension match tension standard --nodes 10000 --games 200 --pgn games.pgn
   tension match c5-hash standard --nodes 10000 --count-probes --option Selective=false
   tension match tension stockfish --tc 8+0.08 --option-b \"Skill Level=10\" --sprt 0,20";
 
-const DEFAULT_GAMES: u32 = 100;
 const DEFAULT_SPRT_GAMES: u32 = 20_000;
-/// Unless told otherwise, a program has this long to answer,
-const BASE_PATIENCE: Duration = Duration::from_secs(30);
-/// and time enough for its node budget at this speed.
-const SLOWEST_NODES_PER_SECOND: u64 = 20_000;
 
 /// Play a match between two orderings or UCI engines, and estimate the Elo difference
 #[derive(clap::Args)]
@@ -96,43 +90,6 @@ struct EngineArguments {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Openings")]
-struct OpeningArguments {
-    /// EPD or PGN, of chess or Chess960 [default: level openings of eight random plies]
-    #[arg(long, value_name = "FILE")]
-    openings: Option<PathBuf>,
-    /// Use only the first N plies of each PGN game
-    #[arg(long, value_name = "N", requires = "openings")]
-    opening_plies: Option<usize>,
-    /// Choose other built-in openings, or shuffle those of the file
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Referee")]
-struct RefereeArguments {
-    /// End a game when both engines see one side CP centipawns behind for MOVES moves each
-    #[arg(long, value_name = "CP,MOVES")]
-    resign: Option<Threshold>,
-    /// Call a draw when both engines' scores stay within CP of zero for MOVES moves each
-    #[arg(long, value_name = "CP,MOVES")]
-    draw: Option<Threshold>,
-    /// Moves to play after the opening before --draw applies
-    #[arg(long, value_name = "MOVES", default_value_t = 40, requires = "draw")]
-    draw_after: u32,
-    /// Forfeit an engine that goes this far over the node budget [default: only report it]
-    #[arg(long, value_name = "PERCENT", conflicts_with = "tc")]
-    node_margin: Option<u32>,
-    /// Milliseconds by which an engine may overstep its clock
-    #[arg(long, value_name = "MS", default_value_t = 0, conflicts_with = "nodes")]
-    time_margin: u32,
-    /// Seconds before a program counts as hung, off the clock [default: 30, and 1 per 20000 nodes]
-    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
-    timeout: Option<Duration>,
-}
-
-#[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
 struct OutputArguments {
     #[command(flatten)]
@@ -145,20 +102,24 @@ struct OutputArguments {
 impl Match {
     pub fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
         let mut archive = self.output.files.open(self.inputs())?;
-        let pairs = self.pairs();
+        let usual_games = if self.sprt.is_some() { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES };
+        let pairs = pairs_in(self.games.unwrap_or(usual_games));
         let openings = self.book.load(pairs)?;
-        let sides = Side::pair(self.entries(openings.variant))?;
-        // Only one side thinks at a time.
-        let threads = sides[0].threads.max(sides[1].threads).max(1);
-        let concurrency = self.concurrency.map_or_else(|| default_jobs(threads), usize::from);
-        let rules = self.rules();
-        let book = openings.identity.clone();
-        let contest = matches::Match { sides, rules, book, pairs, sprt: self.sprt, concurrency };
+        let [a, b] = self.entries(openings.variant);
+        let mut sides = [Side::new(a)?, Side::new(b)?];
+        Side::tell_apart(&mut sides);
+        let concurrency = concurrency(self.concurrency, &sides);
+        let rules = match self.tc {
+            Some(control) => self.referee.on_clock(control),
+            None => self.referee.at_nodes(self.nodes.unwrap_or_default()),
+        };
+        let contest =
+            matches::Match { sides, rules, openings, pairs, sprt: self.sprt, concurrency };
 
         let earlier = archive.start(&contest)?;
         let interruption = Deferral::begin();
         let (bar, mut kept) = (progress_bar(2 * pairs), Ok(()));
-        let standings = contest.play(openings, earlier, &interruption, |game, standings| {
+        let standings = contest.play(earlier, &interruption, |game, standings| {
             bar.inc(1);
             bar.set_message(summary::progress(standings));
             kept = archive.keep(game, standings);
@@ -185,18 +146,7 @@ impl Match {
         names.chain(self.book.openings.as_deref()).collect()
     }
 
-    fn pairs(&self) -> u64 {
-        let default = if self.sprt.is_some() { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES };
-        let games = u64::from(self.games.unwrap_or(default));
-        if games % 2 == 1 {
-            log::warn!("games are played in pairs, so there will be {}", games + 1);
-        }
-        games.div_ceil(2)
-    }
-
     fn entries(&self, variant: Variant) -> [Entry; 2] {
-        let search_seconds = self.nodes.unwrap_or(0) / SLOWEST_NODES_PER_SECOND;
-        let default_patience = BASE_PATIENCE + Duration::from_secs(search_seconds);
         let EngineArguments { option, option_a, option_b, name_a, name_b, dir_a, dir_b } =
             &self.engines;
         [(&self.a, name_a, dir_a, option_a), (&self.b, name_b, dir_b, option_b)].map(
@@ -207,34 +157,8 @@ impl Match {
                 options: option.iter().chain(own).cloned().collect(),
                 count_probes: self.count_probes,
                 variant,
-                patience: self.referee.timeout.unwrap_or(default_patience),
+                patience: self.referee.patience(self.nodes),
             },
         )
-    }
-
-    fn rules(&self) -> Rules {
-        let RefereeArguments { resign, draw, draw_after, node_margin, time_margin, .. } =
-            self.referee;
-        let limit = match self.tc {
-            Some(control) => {
-                Limit::Time { control, margin: Duration::from_millis(time_margin.into()) }
-            }
-            None => Limit::Nodes { budget: self.nodes.unwrap_or_default(), margin: node_margin },
-        };
-        Rules { limit, resign, draw, draw_after }
-    }
-}
-
-impl OpeningArguments {
-    fn load(&self, pairs: u64) -> anyhow::Result<Openings> {
-        let Some(path) = &self.openings else {
-            return Openings::built_in(self.seed.unwrap_or(0))
-                .context("the engine that judges the openings");
-        };
-        let openings = Openings::read(path, self.opening_plies, self.seed)?;
-        if let Some(distinct) = openings.distinct.filter(|&distinct| (distinct as u64) < pairs) {
-            log::warn!("the openings will come round again after {} games", 2 * distinct);
-        }
-        Ok(openings)
     }
 }

@@ -9,6 +9,10 @@ mod corpus;
 mod experiment;
 mod field;
 #[cfg(feature = "lab")]
+mod game_arguments;
+#[cfg(feature = "lab")]
+mod game_file;
+#[cfg(feature = "lab")]
 mod matches;
 mod order;
 mod perft;
@@ -19,6 +23,8 @@ mod prove;
 mod serve;
 #[cfg(feature = "lab")]
 mod solve;
+#[cfg(feature = "lab")]
+mod tournament;
 #[cfg(feature = "train")]
 mod train;
 mod verify;
@@ -53,6 +59,8 @@ enum Command {
     Experiment(experiment::Experiment),
     #[cfg(feature = "lab")]
     Match(Box<matches::Match>),
+    #[cfg(feature = "lab")]
+    Tournament(Box<tournament::Tournament>),
     #[cfg(feature = "viewer")]
     Serve(serve::Serve),
     #[cfg(feature = "train")]
@@ -86,6 +94,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Some(Command::Experiment(command)) => command.run(out),
         #[cfg(feature = "lab")]
         Some(Command::Match(command)) => command.run(out),
+        #[cfg(feature = "lab")]
+        Some(Command::Tournament(command)) => command.run(out),
         #[cfg(feature = "viewer")]
         Some(Command::Serve(command)) => command.run(out),
         #[cfg(feature = "train")]

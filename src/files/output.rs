@@ -82,7 +82,7 @@ impl Draft {
         }
         file.set_len(0)?;
         let doomed = path.clone();
-        let cleanup = Cleanup::new(move || drop(std::fs::remove_file(doomed)));
+        let cleanup = Cleanup::at_exit(move || drop(std::fs::remove_file(doomed)));
         Ok(Self { path, file, cleanup: Some(cleanup) })
     }
 }

@@ -3,6 +3,8 @@
 pub mod corpus;
 pub mod experiment;
 pub mod matches;
+pub mod report;
 pub mod solve;
 pub mod split;
 pub mod table;
+pub mod tournament;

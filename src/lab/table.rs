@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use comfy_table::{CellAlignment, presets};
+
 /// What stands in a cell that has no value.
 pub const MISSING: &str = "-";
 
@@ -25,22 +27,17 @@ impl Table {
 
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let lines = || [&self.header].into_iter().chain(&self.rows);
-        let width = |column: usize| lines().map(|line| line[column].chars().count()).max();
-        let widths: Vec<usize> = (0..self.header.len()).filter_map(width).collect();
-        for line in lines() {
-            let pad = |(column, (cell, &width)): (usize, (&String, &usize))| {
-                let cell = printable(cell);
-                if column < self.labels {
-                    format!("{cell:width$}")
-                } else {
-                    format!("{cell:>width$}")
-                }
-            };
-            let cells: Vec<String> = line.iter().zip(&widths).enumerate().map(pad).collect();
-            writeln!(f, "{}", cells.join("  ").trim_end())?;
+        let cells = |line: &Vec<String>| line.iter().map(|it| printable(it)).collect::<Vec<_>>();
+        let mut table = comfy_table::Table::new();
+        table.load_style(presets::NOTHING).set_header(cells(&self.header));
+        table.add_rows(self.rows.iter().map(cells));
+        for column in table.column_iter_mut() {
+            column.set_padding((0, 2));
+            if column.index >= self.labels {
+                column.set_cell_alignment(CellAlignment::Right);
+            }
         }
-        Ok(())
+        writeln!(f, "{}", table.trim_fmt())
     }
 }
 

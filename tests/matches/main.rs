@@ -9,6 +9,7 @@ mod openings;
 mod referee;
 #[cfg(unix)]
 mod survival;
+mod tournament;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

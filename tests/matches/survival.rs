@@ -1,4 +1,4 @@
-//! Matches that are interrupted, resumed, or played by programs that misbehave.
+//! Matches and tournaments that are interrupted, resumed, or played by programs that misbehave.
 
 use std::fs;
 use std::path::Path;
@@ -182,4 +182,47 @@ fn an_engine_runs_in_its_own_folder_and_its_last_words_are_shown() {
     );
     let flags = format!("--nodes 9 --games 2 --dir-a {}", folder.path().display());
     assert_eq!(play(&engine, &mock(FOOLS_MATE), &openings(1), &flags).score(), [1, 0, 1]);
+}
+
+const TOURNAMENT: &str = "tournament standard threats --nodes 150,300 --option Hash=1 --out .";
+
+#[test]
+fn an_interrupted_tournament_reports_its_games_and_leaves_no_draft() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let arguments: Vec<_> = TOURNAMENT.split(' ').chain(["--games=9000", "--overwrite"]).collect();
+    let child = start(folder, &[&arguments[..], &["--concurrency=1"]].concat());
+    wait_until(|| text(folder, "games-150.pgn").matches("[Event ").count() > 2);
+    let second = start(folder, &arguments).wait_with_output().unwrap();
+    assert!(String::from_utf8_lossy(&second.stderr).contains("another run is writing"));
+    assert!(send("INT", &child.id().to_string()));
+    assert!(String::from_utf8_lossy(&child.wait_with_output().unwrap().stdout).contains("Elo"));
+    let summary: Value = serde_json::from_str(&text(folder, "summary.json")).unwrap();
+    let pairs: [usize; 5] =
+        serde_json::from_value(summary["budgets"][0]["pairings"][0]["pairs"].clone()).unwrap();
+    assert_eq!(
+        pairs.iter().sum::<usize>(),
+        text(folder, "games-150.pgn").matches("[Event ").count() / 2
+    );
+    assert_eq!(summary["complete"], false);
+    let mut names = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name());
+    assert!(names.all(|name| !name.to_string_lossy().starts_with('.')));
+}
+
+/// A limit on the size of files stands in for a full disk.
+#[test]
+fn a_full_disk_stops_a_tournament_and_loses_no_game_that_was_written() {
+    let [full, whole] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let play = |folder: &Path, limit: &str, more: &str| {
+        let script = format!("trap '' XFSZ; ulimit -f {limit}; exec \"$0\" {TOURNAMENT} {more}");
+        Command::new("sh").args(["-c", &script, BINARY]).current_dir(folder).output().unwrap()
+    };
+    let stopped = play(full.path(), "32", "--games 16");
+    assert_eq!(stopped.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&stopped.stderr).contains("cannot write ./games-150.pgn"));
+    let kept = text(full.path(), "games-150.pgn");
+    assert!(kept.contains("[Event ") && kept.ends_with("\n\n"));
+    let resumed = play(full.path(), "unlimited", "--games 16 --resume");
+    assert_eq!(resumed.stdout, play(whole.path(), "unlimited", "--games 16").stdout);
+    assert!(text(full.path(), "games-150.pgn").starts_with(&kept));
 }

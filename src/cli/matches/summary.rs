@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use crate::lab::matches::{Hypothesis, Limit, Match, SprtState, Standings, Tally};
+use crate::lab::table::{Table, or_missing};
 
 /// The running score, for the progress bar.
 pub fn progress(standings: &Standings) -> String {
@@ -24,7 +25,11 @@ fn score(Standings { wins, draws, losses, .. }: &Standings) -> String {
 pub fn warn(contest: &Match, standings: &Standings) {
     if standings.repeated_pairs > 0 {
         let repeated = standings.repeated_pairs;
-        log::warn!("pairs not counted because they repeated a game: {repeated}; use more openings");
+        let [a, b] = contest.sides.each_ref().map(|side| &side.name);
+        log::warn!(
+            "{a} against {b}: pairs not counted because they repeated a game: {repeated}; use more \
+             openings"
+        );
     }
     let Limit::Nodes { budget, .. } = contest.rules.limit else { return };
     for (side, tally) in contest.sides.iter().zip(&standings.tallies) {
@@ -55,17 +60,10 @@ pub fn write_text(out: &mut dyn Write, contest: &Match, standings: &Standings) -
     if let Some(state) = standings.sprt() {
         writeln!(out, "SPRT   {}", verdict(&state))?;
     }
-    writeln!(out)?;
-    let width = a.name.chars().count().max(b.name.chars().count());
-    let mut write_row = |name: &str, [moves, nodes, probes, seconds, over, forfeits]: [&str; 6]| {
-        let work = format!("{moves:>8} {nodes:>13} {probes:>13} {seconds:>9}");
-        writeln!(out, "{name:width$} {work} {over:>12}  {forfeits}")
-    };
-    write_row("", ["moves", "nodes", "probes", "seconds", "over budget", "forfeits"])?;
-    for (side, tally) in contest.sides.iter().zip(&standings.tallies) {
-        write_row(&side.name, cells(tally, contest.rules.limit).each_ref().map(String::as_str))?;
-    }
-    Ok(())
+    let header = ["", "moves", "nodes", "probes", "seconds", "over budget", "forfeits"];
+    let sides = contest.sides.iter().zip(&standings.tallies);
+    let rows = sides.map(|(side, tally)| row(&side.name, tally, contest.rules.limit)).collect();
+    write!(out, "\n{}", Table { rows, ..Table::new("", 1, &header) })
 }
 
 fn verdict(SprtState { test, llr, llr_low, llr_high, accepted }: &SprtState) -> String {
@@ -77,11 +75,12 @@ fn verdict(SprtState { test, llr, llr_low, llr_high, accepted }: &SprtState) -> 
     format!("{decision} Elo; LLR {llr:.2}, bounds {llr_low:.2} and {llr_high:.2}")
 }
 
-fn cells(tally: &Tally, limit: Limit) -> [String; 6] {
-    let count = |count: Option<u64>| count.map_or("-".into(), |count| count.to_string());
+fn row(name: &str, tally: &Tally, limit: Limit) -> Vec<String> {
+    let count = |count: Option<u64>| or_missing(count, |count| count.to_string());
     let has_budget = matches!(limit, Limit::Nodes { .. });
     let forfeits: Vec<_> = tally.forfeits.iter().map(|(kind, n)| format!("{n} {kind}")).collect();
-    [
+    vec![
+        name.into(),
         tally.moves.to_string(),
         count(tally.nodes),
         count(tally.probes),

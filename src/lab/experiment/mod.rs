@@ -18,6 +18,7 @@ mod summary;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::report::{ReportFiles, WriteError};
 use crate::formats::suite::{Suite, SuiteError};
 use crate::lab::solve::SolveError;
 use crate::lab::solve::batch::in_order;
@@ -26,7 +27,7 @@ use bench::Bench;
 use cases::{Case, Selection};
 use journal::{Fingerprint, Journal, JournalError};
 use plan::Plan;
-use report::{Inputs, Report, ReportFiles, WriteError};
+use report::{Inputs, Report};
 use row::Row;
 
 const JOURNAL: &str = "rows.jsonl";
@@ -59,7 +60,7 @@ pub struct Experiment {
     inputs: Inputs,
     cases: Vec<Case>,
     journal: Journal,
-    reports: ReportFiles,
+    reports: ReportFiles<Report>,
     /// Those of the first cases.
     rows: Vec<Row>,
 }
@@ -80,7 +81,7 @@ impl Experiment {
         let fingerprint = Fingerprint::new(&cases, plan);
         std::fs::create_dir_all(folder)
             .map_err(|error| ExperimentError::Folder(folder.into(), error))?;
-        let reports = ReportFiles::claim(folder, &files)?;
+        let reports = ReportFiles::claim(folder, &report::FILES, &files)?;
         let (journal, rows) = Journal::open(&folder.join(JOURNAL), &fingerprint, &cases, restart)?;
         Ok(Self {
             fingerprint,

@@ -9,6 +9,15 @@ use crate::chess::{Color, Game, Position, Variant};
 
 pub const CHESS960: &str = "UCI_Chess960";
 
+/// Unless told otherwise, a program has this long to answer,
+const BASE_PATIENCE: Duration = Duration::from_secs(30);
+/// and time enough for its node budget at this speed.
+const SLOWEST_NODES_PER_SECOND: u64 = 20_000;
+
+pub fn patience_for(nodes: u64) -> Duration {
+    BASE_PATIENCE + Duration::from_secs(nodes / SLOWEST_NODES_PER_SECOND)
+}
+
 pub struct External {
     process: Process,
     /// How long any answer may take, other than a move on the clock.

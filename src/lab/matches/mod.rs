@@ -25,16 +25,17 @@ use rayon::ThreadPoolBuildError;
 
 pub use adjudication::Threshold;
 pub use clock::{TimeControl, parse_seconds};
+pub use external::patience_for;
 pub use openings::Openings;
 pub use options::Setting;
 pub use player::{Allowance, Fault};
 pub use referee::{Limit, Rules};
-pub use resume::Earlier;
+pub use resume::{Earlier, read_earlier};
 pub use side::{Entry, Seat, Side};
 pub use standings::{Standings, Tally};
-pub use statistics::{Hypothesis, Sprt, SprtState};
+pub use statistics::{Hypothesis, Pairs, Sprt, SprtState};
 
-use crate::chess::{Color, Game};
+use crate::chess::Color;
 use crate::formats::pgn::Record;
 use crate::interrupt::{self, Deferral};
 use crate::search::thread_pool;
@@ -44,8 +45,7 @@ pub struct Match {
     /// A and B.
     pub sides: [Side; 2],
     pub rules: Rules,
-    /// [`Openings::identity`].
-    pub book: String,
+    pub openings: Openings,
     pub pairs: u64,
     pub sprt: Option<Sprt>,
     /// How many games run at once.
@@ -69,7 +69,6 @@ impl Match {
     /// unless that is an earlier one or repeats another.
     pub fn play(
         &self,
-        openings: Openings,
         earlier: Earlier,
         interruption: &Deferral,
         mut watch: impl FnMut(Option<Record>, &Standings) -> ControlFlow<()>,
@@ -85,18 +84,16 @@ impl Match {
             }
         }
         let pool = thread_pool((2 * self.pairs).min(self.concurrency as u64) as usize)?;
-        let games =
-            (0..2 * self.pairs).zip(openings.flat_map(|opening| [opening.clone(), opening]));
         let is_over = &AtomicBool::new(false);
-        let games = games.take_while(|_| !is_over.load(Relaxed));
-        let schedule = &Mutex::new(games.filter(|(number, _)| !played.contains(number)));
+        let numbers = (0..2 * self.pairs).take_while(|_| !is_over.load(Relaxed));
+        let schedule = &Mutex::new(numbers.filter(|number| !played.contains(number)));
         let (sender, results) = crossbeam_channel::unbounded();
         pool.in_place_scope(|scope| {
             // One job for each thread, so that a game never waits behind another in a search's pool.
             scope.spawn_broadcast(move |_, _| {
                 let mut seats = self.sides.each_ref().map(Seat::new);
-                while let Some((number, opening)) = schedule.lock().ok().and_then(|mut s| s.next())
-                    && let Some(finished) = self.play_game(number, opening, &mut seats, is_over)
+                while let Some(number) = schedule.lock().ok().and_then(|mut s| s.next())
+                    && let Some(finished) = self.play_game(number, &mut seats, is_over)
                     && sender.send(finished).is_ok()
                 {}
             });
@@ -113,14 +110,21 @@ impl Match {
         Ok(standings)
     }
 
+    /// The standings if no more games are played.
+    pub fn standings_after(&self, earlier: Earlier) -> Standings {
+        let mut standings = Standings::new(self.rules.limit, self.sprt);
+        earlier.games.into_iter().for_each(|finished| standings.add(finished));
+        standings
+    }
+
     fn play_game(
         &self,
         number: u64,
-        opening: Game,
         [a, b]: &mut [Seat<'_>; 2],
         is_over: &AtomicBool,
     ) -> Option<Finished> {
         let seats = if color_of(0, number) == Color::White { [a, b] } else { [b, a] };
+        let opening = self.openings.of_pair(number / 2);
         Some(Finished { number, played: self.rules.play(opening, seats, is_over)? })
     }
 

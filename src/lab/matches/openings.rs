@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::io;
 use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use sha2::{Digest, Sha256};
 
@@ -27,8 +28,9 @@ const MAX_LEAD: i32 = 60;
 const MAX_FILE_MIB: usize = 512;
 
 /// An endless supply of openings. Those of a file come round again; built-in ones never repeat.
+#[derive(Clone)]
 pub struct Openings {
-    supply: Box<dyn Iterator<Item = Game> + Send>,
+    supply: Arc<Mutex<Supply>>,
     /// How many there are, unless they are built in.
     pub distinct: Option<usize>,
     /// Chess960 if any of them is.
@@ -37,15 +39,26 @@ pub struct Openings {
     pub identity: String,
 }
 
-impl Iterator for Openings {
-    type Item = Game;
+struct Supply {
+    made: Vec<Game>,
+    more: Box<dyn Iterator<Item = Game> + Send>,
+}
 
-    fn next(&mut self) -> Option<Game> {
-        self.supply.next()
+impl Supply {
+    fn shared(more: impl Iterator<Item = Game> + Send + 'static) -> Arc<Mutex<Self>> {
+        Arc::new(Mutex::new(Self { made: Vec::new(), more: Box::new(more) }))
     }
 }
 
 impl Openings {
+    /// The opening of a pair of games, counted from 0.
+    pub fn of_pair(&self, pair: u64) -> Game {
+        let Supply { made, more } =
+            &mut *self.supply.lock().unwrap_or_else(PoisonError::into_inner);
+        made.extend(more.take((pair as usize + 1).saturating_sub(made.len())));
+        made[pair as usize % made.len()].clone()
+    }
+
     pub fn built_in(seed: u64) -> Result<Self, Fault> {
         let mut judge = Internal::new(Settings { hash_mb: 1, ..Settings::default() })?;
         let mut random = fastrand::Rng::with_seed(seed);
@@ -58,7 +71,12 @@ impl Openings {
         // The engine chooses them, so another engine may choose others.
         let identity =
             format!("built in, {seed}, {}, {}", env!("CARGO_PKG_VERSION"), Settings::default().net);
-        Ok(Self { supply: Box::new(supply), distinct: None, variant: Variant::Standard, identity })
+        Ok(Self {
+            supply: Supply::shared(supply),
+            distinct: None,
+            variant: Variant::Standard,
+            identity,
+        })
     }
 
     /// Reads EPD, or PGN up to `plies`. With a `seed` the order is shuffled.
@@ -90,7 +108,7 @@ impl Openings {
             identity: hex::encode(digest.finalize()),
             distinct: Some(games.len()),
             variant: if has_960 { Variant::Chess960 } else { Variant::Standard },
-            supply: Box::new((0..games.len()).cycle().map(move |index| games[index].clone())),
+            supply: Supply::shared(games.into_iter()),
         })
     }
 }
@@ -151,7 +169,7 @@ mod tests {
     fn built_in_openings_are_distinct_and_follow_from_the_seed() {
         let keys = |seed| -> Vec<u64> {
             let openings = Openings::built_in(seed).unwrap();
-            openings.take(12).map(|game| game.position().key()).collect()
+            (0..12).map(|pair| openings.of_pair(pair).position().key()).collect()
         };
         let first = keys(1);
         assert_eq!(first, keys(1));

@@ -73,7 +73,7 @@ impl Process {
             output,
             complaints,
             listener,
-            _cleanup: Cleanup::new(move || kill_group(id)),
+            _cleanup: Cleanup::at_once(move || kill_group(id)),
         };
         // Both threads end when their pipe or their channel closes.
         let write = move || unsent.iter().try_for_each(|line| to_child.write_all(line.as_bytes()));

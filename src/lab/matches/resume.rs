@@ -10,14 +10,12 @@ use super::referee::{Ending, Played};
 use super::transcript::{BOOK, EVENT, FORFEIT, SETTINGS};
 use super::{Finished, Match};
 use crate::chess::{Color, Move};
-use crate::formats::pgn::{Games, RawGame, Record};
+use crate::formats::pgn::{Games, Record};
 
 /// The games that an earlier run of a match finished.
 #[derive(Default)]
 pub struct Earlier {
     pub(super) games: Vec<Finished>,
-    /// The bytes that they take. Any more are of a game whose writing was cut off.
-    pub length: usize,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -33,10 +31,6 @@ pub enum ResumeError {
 }
 
 impl Earlier {
-    pub fn count(&self) -> usize {
-        self.games.len()
-    }
-
     /// The EPD of each position in which the engines took over.
     pub fn openings(&self) -> HashSet<String> {
         self.games.iter().map(|finished| finished.played.opening().epd()).collect()
@@ -47,25 +41,28 @@ impl Match {
     /// A digest of all that decides the games and when they stop, except for their number.
     pub(super) fn settings(&self) -> String {
         let sides = self.sides.each_ref().map(|side| (&side.name, &side.engine, &side.options));
-        let settings = format!("{sides:?} {:?} {:?} {}", self.rules, self.sprt, self.book);
+        let settings =
+            format!("{sides:?} {:?} {:?} {}", self.rules, self.sprt, self.openings.identity);
         hex::encode(&Sha256::digest(settings)[..8])
     }
+}
 
-    pub fn read_earlier(&self, pgn: &[u8]) -> Result<Earlier, ResumeError> {
-        let (length, settings) = (whole_length(pgn), self.settings());
-        let read = |raw: std::io::Result<RawGame>| {
-            let raw = raw?;
-            if raw.tags.get(SETTINGS) != Some(&settings) {
-                return Err(ResumeError::OtherSettings(raw.line));
-            }
-            raw.replay().ok().and_then(finished).ok_or(ResumeError::Damaged(raw.line))
-        };
-        let games: Vec<_> = Games::new(&pgn[..length])?.map(read).collect::<Result<_, _>>()?;
-        if games.is_empty() && !pgn[..length].trim_ascii().is_empty() {
-            return Err(ResumeError::OtherSettings(1));
-        }
-        Ok(Earlier { games, length })
+/// The games of each of `contests`, and the bytes that they take. Any more are of a game whose writing
+/// was cut off.
+pub fn read_earlier(contests: &[Match], pgn: &[u8]) -> Result<(Vec<Earlier>, usize), ResumeError> {
+    let settings: Vec<_> = contests.iter().map(Match::settings).collect();
+    let mut earlier: Vec<_> = contests.iter().map(|_| Earlier::default()).collect();
+    let whole = &pgn[..whole_length(pgn)];
+    for raw in Games::new(whole)? {
+        let raw = raw?;
+        let contest = settings.iter().position(|it| raw.tags.get(SETTINGS) == Some(it));
+        let games = &mut earlier[contest.ok_or(ResumeError::OtherSettings(raw.line))?].games;
+        games.push(raw.replay().ok().and_then(finished).ok_or(ResumeError::Damaged(raw.line))?);
     }
+    if earlier.iter().all(|it| it.games.is_empty()) && !whole.trim_ascii().is_empty() {
+        return Err(ResumeError::OtherSettings(1));
+    }
+    Ok((earlier, whole.len()))
 }
 
 /// Leaves out a last game of ours that does not end in a result.

@@ -33,6 +33,7 @@ pub struct Entry {
 }
 
 /// A side that is known to start and to take its options.
+#[derive(Clone)]
 pub struct Side {
     pub name: String,
     /// As the entry has it.
@@ -42,6 +43,7 @@ pub struct Side {
     kind: Kind,
 }
 
+#[derive(Clone)]
 enum Kind {
     Ordering(Settings),
     Program { launch: Launch, patience: Duration },
@@ -60,20 +62,20 @@ pub enum SideError {
 }
 
 impl Side {
-    /// Checks both entries, and gives them different names.
-    pub fn pair([a, b]: [Entry; 2]) -> Result<[Self; 2], SideError> {
-        let mut sides = [Self::new(a)?, Self::new(b)?];
-        if sides[0].name == sides[1].name {
-            let marks = [0, 1].map(|side| {
-                let others = &sides[1 - side].options;
-                let own = sides[side].options.iter().filter(|setting| !others.contains(setting));
-                own.fold(["A", "B"][side].to_owned(), |mark, setting| format!("{mark}, {setting}"))
-            });
-            for (side, mark) in sides.iter_mut().zip(marks) {
-                side.name = format!("{} ({mark})", side.name);
-            }
+    /// Adds to each name that is not unique the side's place, as a letter, and its own options.
+    pub fn tell_apart(sides: &mut [Self]) {
+        let rename = |(place, side): (usize, &Self)| {
+            let namesakes = || sides.iter().filter(|other| other.name == side.name);
+            let is_own = |setting: &&Setting| namesakes().any(|it| !it.options.contains(setting));
+            let letter = ('A'..='Z').nth(place).map_or((place + 1).to_string(), String::from);
+            let own = side.options.iter().filter(is_own);
+            let mark = own.fold(letter, |mark, setting| format!("{mark}, {setting}"));
+            (namesakes().count() > 1).then(|| format!("{} ({mark})", side.name))
+        };
+        let names: Vec<_> = sides.iter().enumerate().map(rename).collect();
+        for (side, name) in sides.iter_mut().zip(names) {
+            side.name = name.unwrap_or(std::mem::take(&mut side.name));
         }
-        Ok(sides)
     }
 
     pub fn new(mut entry: Entry) -> Result<Self, SideError> {
@@ -150,6 +152,13 @@ impl Side {
 }
 
 impl Entry {
+    /// For standard chess, with nothing set.
+    pub fn new(engine: &str, patience: Duration) -> Self {
+        let (name, folder, options, count_probes) = Default::default();
+        let variant = Variant::Standard;
+        Self { engine: engine.into(), name, folder, options, count_probes, variant, patience }
+    }
+
     fn launch(&self) -> Option<Launch> {
         let mut arguments = split_command(&self.engine)?;
         let mut program = PathBuf::from(arguments.remove(0));

@@ -51,7 +51,7 @@ impl Pairs {
     }
 
     /// Each score that has occurred, from 0 to 1, with its count.
-    fn seen(&self) -> impl Iterator<Item = (f64, f64)> {
+    pub fn seen(&self) -> impl Iterator<Item = (f64, f64)> {
         let counts = self.0.into_iter().enumerate().filter(|&(_, count)| count > 0);
         counts.map(|(half_points, count)| (half_points as f64 / 4.0, count as f64))
     }

@@ -7,19 +7,7 @@ use serde_json::{Value, json};
 use super::super::plan::BUDGETS;
 use super::super::row::{Loss, Row, Trial};
 use super::{Report, VERSION};
-
-/// A cell as a spreadsheet must see it: text that would start a formula is marked as text.
-fn cell(value: &Value) -> String {
-    let is_formula = |text: &str| {
-        text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<i64>().is_err()
-    };
-    match value {
-        Value::Null => String::new(),
-        Value::String(text) if is_formula(text) => format!("'{text}"),
-        Value::String(text) => text.clone(),
-        other => other.to_string(),
-    }
-}
+use crate::lab::report::csv::cell;
 
 /// Every plain value inside `value`, under the dotted path that leads to it.
 fn leaves<'a>(path: &str, value: &'a Value, found: &mut Vec<(String, &'a Value)>) {

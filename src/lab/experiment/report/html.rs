@@ -1,14 +1,13 @@
-//! The report as one HTML page that needs no other file and runs no script.
+//! The report as an HTML page.
 
 use std::io::{self, Write};
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 
 use super::super::summary::Group;
 use super::{Report, plots, tables};
+use crate::lab::report::page;
 use crate::lab::table::{Table, printable};
-
-const STYLE: &str = include_str!("report.css");
 
 /// A section's title, what it shows, and its figures.
 type Plot = (&'static str, &'static str, fn(&Report) -> Vec<Markup>);
@@ -38,29 +37,18 @@ const PLOTS: [Plot; 4] = [
 ];
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                title { "Tension: the ordering experiment" }
-                style { (PreEscaped(STYLE)) }
-            }
-            body {
-                h1 { "Does the ordering lower the cost of an exact result?" }
-                (result(report))
-                @for plot in PLOTS { (plot_section(report, plot)) }
-                h2 { "All measures" }
-                p.note { "Categories are descriptive. The pooled hotspot rates leave out hot-decoy." }
-                @for (index, group) in report.summary.groups.iter().enumerate() {
-                    (group_section(report, group, index == 0))
-                }
-                footer.note { "Tension " (report.fingerprint.engine) ". Positions " (report.fingerprint.positions) "." }
-            }
+    let body = html! {
+        h1 { "Does the ordering lower the cost of an exact result?" }
+        (result(report))
+        @for plot in PLOTS { (plot_section(report, plot)) }
+        h2 { "All measures" }
+        p.note { "Categories are descriptive. The pooled hotspot rates leave out hot-decoy." }
+        @for (index, group) in report.summary.groups.iter().enumerate() {
+            (group_section(report, group, index == 0))
         }
+        footer.note { "Tension " (report.fingerprint.engine) ". Positions " (report.fingerprint.positions) "." }
     };
-    writeln!(out, "{}", page.into_string())
+    page::write("Tension: the ordering experiment", &body, out)
 }
 
 fn result(report: &Report) -> Markup {
@@ -106,20 +94,5 @@ fn group_section(report: &Report, group: &Group, open: bool) -> Markup {
 }
 
 fn table(table: &Table) -> Markup {
-    html! {
-        h3 { (table.title) }
-        p.note { (table.note) }
-        div.scroll {
-            table {
-                tr { @for (at, name) in table.header.iter().enumerate() { th.label[at < table.labels] { (name) } } }
-                @for row in &table.rows {
-                    tr {
-                        @for (at, cell) in row.iter().enumerate() {
-                            td.label[at < table.labels].advances[cell.starts_with(tables::ADVANCES)] { (cell) }
-                        }
-                    }
-                }
-            }
-        }
-    }
+    page::table(table, |cell| cell.starts_with(tables::ADVANCES))
 }

@@ -1,13 +1,9 @@
 //! A finished experiment, and the files that it is written to.
 
-mod chart;
 mod csv;
 mod html;
 mod plots;
 mod tables;
-
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
@@ -15,7 +11,7 @@ use super::journal::Fingerprint;
 use super::plan::{Plan, Sample};
 use super::row::Row;
 use super::summary::Summary;
-use crate::files::{Output, Replaces, check_distinct};
+use crate::lab::report::{ReportFile, write_json};
 use crate::lab::table::{Table, compact, figures, grouped};
 
 const FORMAT: &str = "tension-experiment";
@@ -23,44 +19,12 @@ const VERSION: u32 = 1;
 /// Fewer positions than this say little, and their bootstrap intervals are too narrow.
 const FEW_POSITIONS: usize = 30;
 
-type Writer = fn(&Report, &mut dyn Write) -> io::Result<()>;
-
-/// Each file's name, what it has near its start, and its writer.
-const FILES: [(&str, &str, Writer); 4] = [
+pub const FILES: [ReportFile<Report>; 4] = [
     ("report.html", "<title>Tension: the ordering experiment", html::write),
     ("summary.json", FORMAT, write_json),
     ("summary.csv", "split,category,ordering,measure,value", csv::write_summary),
     ("positions.csv", "id,fen,category,split,goal,ordering", csv::write_positions),
 ];
-
-/// The claims on the files of a report.
-pub struct ReportFiles(Vec<(PathBuf, Output, Writer)>);
-
-impl ReportFiles {
-    pub fn claim(folder: &Path, inputs: &[String]) -> Result<Self, WriteError> {
-        let claim = |(name, mark, write): (&str, &'static str, Writer)| {
-            let path = folder.join(name);
-            match check_distinct(&path, inputs)
-                .and_then(|()| Output::claim(&path, Replaces::Marked(mark)))
-            {
-                Ok(output) => Ok((path, output, write)),
-                Err(error) => Err(WriteError(path, error)),
-            }
-        };
-        FILES.into_iter().map(claim).collect::<Result<_, _>>().map(Self)
-    }
-
-    /// Writes every file, and gives their paths.
-    pub fn write(self, report: &Report) -> Result<Vec<PathBuf>, WriteError> {
-        let write_file = |(path, output, write): (PathBuf, Output, Writer)| match output
-            .write(|file| write(report, file))
-        {
-            Ok(()) => Ok(path),
-            Err(error) => Err(WriteError(path, error)),
-        };
-        self.0.into_iter().map(write_file).collect()
-    }
-}
 
 /// Where the positions came from.
 #[derive(Clone, Debug, Serialize)]
@@ -83,10 +47,6 @@ pub struct Report {
     #[serde(skip)]
     rows: Vec<Row>,
 }
-
-#[derive(Debug, thiserror::Error)]
-#[error("cannot write {}: {}", .0.display(), .1)]
-pub struct WriteError(PathBuf, io::Error);
 
 impl Report {
     /// There must be at least one row.
@@ -177,9 +137,4 @@ impl Report {
         }
         sentences
     }
-}
-
-fn write_json(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    serde_json::to_writer_pretty(&mut *out, report)?;
-    writeln!(out)
 }

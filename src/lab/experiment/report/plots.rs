@@ -7,10 +7,11 @@ use super::super::plan::is_primary;
 use super::super::row::{ExactRun, Row};
 use super::super::summary::Group;
 use super::Report;
-use super::chart::{Axis, Chart, Unit};
+use crate::lab::report::chart::{self, Axis, Chart, Unit};
 use crate::lab::table::{compact, duration, figures, printable};
 use crate::ordering::Ordering;
 
+const WIDTH: f64 = 360.0;
 const HEIGHT: f64 = 290.0;
 const CATEGORY_HEIGHT: f64 = 44.0;
 const SMALL_DOT: f64 = 1.8;
@@ -18,8 +19,6 @@ const DOT: f64 = 3.2;
 const LARGE_DOT: f64 = 6.0;
 /// A scatter plot of more positions than this is thinned evenly, to keep the page light.
 const MAX_POSITIONS: usize = 1000;
-/// How many colours the style sheet has.
-const COLOURS: usize = 8;
 
 /// A cost's name, its place in [`ExactRun::costs`], and its unit.
 type Cost = (&'static str, usize, Unit);
@@ -29,11 +28,8 @@ const TIME: Cost = ("time", 2, Unit::Seconds);
 
 /// An ordering has the same colour in every report.
 fn colour(ordering: Ordering) -> String {
-    format!(
-        "colour{}",
-        Ordering::all().chain(Ordering::ablations()).take_while(|&other| other != ordering).count()
-            % COLOURS
-    )
+    let all = Ordering::all().chain(Ordering::ablations());
+    chart::colour(all.take_while(|&other| other != ordering).count())
 }
 
 pub fn legend(report: &Report) -> Markup {
@@ -61,7 +57,7 @@ fn solved_in(group: &Group, search: Search) -> Markup {
         compact(nodes) + &sample.unwrap_or_default()
     };
     let x = Axis::names("node budget", budgets.iter().map(name));
-    let chart = Chart { x, y: Axis::shares("solved"), height: HEIGHT };
+    let chart = Chart { x, y: Axis::shares("solved"), width: WIDTH, height: HEIGHT };
     let marks = html! {
         @for measures in &group.orderings {
             @let counts: Vec<_> = measures.solved[&search].values().collect();
@@ -107,7 +103,7 @@ fn scatter(rows: &[&Row], pair: [usize; 2], (name, cost, unit): Cost) -> Markup 
     let values = points.iter().flat_map(|(_, point)| *point);
     let [x, y] = [baseline, subject]
         .map(|of| Axis::logarithmic(&format!("{name}, {of}"), unit, values.clone()));
-    let chart = Chart { x, y, height: HEIGHT };
+    let chart = Chart { x, y, width: WIDTH, height: HEIGHT };
     let marks = html! {
         (chart.line(chart.x.range().map(|end| [end, end]), "parity"))
         g class={ "cloud " (colour(subject)) } {
@@ -137,7 +133,12 @@ fn by_category(groups: &[&Group], (name, cost, unit): Cost) -> Markup {
     let x = Axis::logarithmic(name, unit, points.iter().map(|(_, [mean, _])| *mean));
     let y =
         Axis::names("", groups.iter().filter_map(|group| group.category.as_deref().map(printable)));
-    let chart = Chart { x, y: y.reversed(), height: CATEGORY_HEIGHT * (groups.len() + 1) as f64 };
+    let chart = Chart {
+        x,
+        y: y.reversed(),
+        width: WIDTH,
+        height: CATEGORY_HEIGHT * (groups.len() + 1) as f64,
+    };
     let write = if matches!(unit, Unit::Seconds) { duration } else { figures };
     let marks = html! {
         @for &(ordering, point) in &points {
@@ -161,7 +162,7 @@ fn against_time(rows: &[&Row], group: &Group, (name, cost, unit): Cost) -> Marku
         .collect();
     let x = Axis::logarithmic(name, unit, points.iter().map(|(_, point)| point[0]));
     let y = Axis::logarithmic(TIME.0, TIME.2, points.iter().map(|(_, point)| point[1]));
-    let chart = Chart { x, y, height: HEIGHT };
+    let chart = Chart { x, y, width: WIDTH, height: HEIGHT };
     let marks = html! {
         g.cloud.faint {
             @for &(ordering, point) in &points { (chart.dot(point, SMALL_DOT, &colour(ordering), ordering.name())) }

@@ -1,10 +1,13 @@
 //! The frame of an SVG chart: scales, grid lines and labels.
 
-use maud::{Markup, html};
+use maud::{Markup, PreEscaped, html};
 
-use crate::lab::table::{compact, in_time_unit};
+use crate::lab::table::{compact, in_time_unit, printable};
 
-const WIDTH: f64 = 360.0;
+pub(super) const STYLE: &str = include_str!("chart.css");
+/// How many colours the style sheet has.
+const COLOURS: usize = 8;
+const KEY_LINE: f64 = 17.0;
 const TOP: f64 = 8.0;
 const RIGHT: f64 = 22.0;
 const BOTTOM: f64 = 42.0;
@@ -58,6 +61,29 @@ impl Axis {
         }
     }
 
+    /// A linear axis between round numbers that enclose `values` and zero.
+    pub fn signed(title: &str, values: impl Iterator<Item = f64> + Clone) -> Self {
+        let (low, high) = (values.clone().fold(0.0, f64::min), values.fold(1.0, f64::max));
+        let least_step = ((high - low) / MAX_TICKS as f64).max(1.0);
+        let power = 10_f64.powf(least_step.log10().floor());
+        let step = [1.0, 2.0, 5.0].into_iter().find(|it| it * power >= least_step);
+        let step = (step.unwrap_or(10.0) * power) as i64;
+        let [low, high] = [(low / step as f64).floor(), (high / step as f64).ceil()];
+        let label = |value: i64| if value == 0 { "0".into() } else { format!("{value:+}") };
+        let ticks = (low as i64..=high as i64).map(|it| ((it * step) as f64, label(it * step)));
+        let range = [low, high].map(|it| it * step as f64);
+        Self { title: title.into(), logarithmic: false, range, ticks: ticks.collect() }
+    }
+
+    /// A logarithmic axis with a tick at each of `counts`, of which there are several.
+    pub fn counts(title: &str, counts: &[u64]) -> Self {
+        let ticks: Vec<_> = counts.iter().map(|&count| (count as f64, compact(count))).collect();
+        let values = || ticks.iter().map(|&(value, _)| value);
+        let (low, high) = (values().fold(f64::MAX, f64::min), values().fold(1.0, f64::max));
+        let margin = (high / low).powf(0.05);
+        Self { title: title.into(), logarithmic: true, range: [low / margin, high * margin], ticks }
+    }
+
     pub fn shares(title: &str) -> Self {
         let ticks = [0, 25, 50, 75, 100].map(|it| (f64::from(it) / 100.0, format!("{it}%"))).into();
         Self { title: title.into(), logarithmic: false, range: [-0.02, 1.02], ticks }
@@ -96,7 +122,13 @@ impl Axis {
 pub struct Chart {
     pub x: Axis,
     pub y: Axis,
+    pub width: f64,
     pub height: f64,
+}
+
+/// The class that gives a mark the colour of series `index`.
+pub fn colour(index: usize) -> String {
+    format!("colour{}", index % COLOURS)
 }
 
 /// Tenths of a pixel are enough, and keep the file small.
@@ -111,7 +143,7 @@ impl Chart {
     }
 
     fn pixel_x(&self, value: f64) -> f64 {
-        rounded(self.left() + self.x.fraction(value) * (WIDTH - RIGHT - self.left()))
+        rounded(self.left() + self.x.fraction(value) * (self.width - RIGHT - self.left()))
     }
 
     fn pixel_y(&self, value: f64) -> f64 {
@@ -131,27 +163,52 @@ impl Chart {
 
     /// The chart as a figure, with `marks` drawn over its grid.
     pub fn figure(&self, caption: &str, marks: &Markup) -> Markup {
-        let ([left, right], [bottom, top]) = (self.x.range, self.y.range);
-        let (middle_x, middle_y) =
-            (f64::midpoint(self.left(), WIDTH - RIGHT), f64::midpoint(TOP, self.height - BOTTOM));
         html! {
             figure {
                 figcaption { (caption) }
-                svg viewBox={ "0 0 " (WIDTH) " " (self.height) } role="img" aria-label=(caption) {
-                    @for &(x, ref label) in &self.x.ticks {
-                        (self.line([[x, bottom], [x, top]], "grid"))
-                        text x=(self.pixel_x(x)) y=(self.height - BOTTOM + 15.0) { (label) }
-                    }
-                    @for &(y, ref label) in &self.y.ticks {
-                        @let rule = if self.y.title.is_empty() { y + 0.5 } else { y };
-                        (self.line([[left, rule], [right, rule]], "grid"))
-                        text.side x=(self.left() - 6.0) y=(self.pixel_y(y)) { (label) }
-                    }
-                    text x=(middle_x) y=(self.height - 8.0) { (self.x.title) }
-                    text transform={ "translate(10 " (middle_y) ") rotate(-90)" } { (self.y.title) }
-                    (marks)
+                svg viewBox={ "0 0 " (self.width) " " (self.height) } role="img" aria-label=(caption) {
+                    (self.grid()) (marks)
                 }
             }
+        }
+    }
+
+    /// The chart as an image that can stand in a file of its own. `key` has the class and the name of
+    /// each series.
+    pub fn image(&self, caption: &str, key: &[(String, &str)], marks: &Markup) -> Markup {
+        let height = self.height + KEY_LINE * (key.len() as f64 + 0.5);
+        html! {
+            svg xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (self.width) " " (height) }
+                role="img" font-family="system-ui, sans-serif" {
+                title { (caption) }
+                style { (PreEscaped(STYLE)) }
+                rect.paper width="100%" height="100%" {}
+                (self.grid()) (marks)
+                @for (line, (class, name)) in key.iter().enumerate() {
+                    @let y = self.height + KEY_LINE * (line as f64 + 0.5);
+                    circle class=(class) cx=(self.left() + 4.0) cy=(y) r="4" {}
+                    text.key x=(self.left() + 14.0) y=(y) { (printable(name)) }
+                }
+            }
+        }
+    }
+
+    fn grid(&self) -> Markup {
+        let ([left, right], [bottom, top]) = (self.x.range, self.y.range);
+        let middle_x = f64::midpoint(self.left(), self.width - RIGHT);
+        let middle_y = f64::midpoint(TOP, self.height - BOTTOM);
+        html! {
+            @for &(x, ref label) in &self.x.ticks {
+                (self.line([[x, bottom], [x, top]], "grid"))
+                text x=(self.pixel_x(x)) y=(self.height - BOTTOM + 15.0) { (label) }
+            }
+            @for &(y, ref label) in &self.y.ticks {
+                @let rule = if self.y.title.is_empty() { y + 0.5 } else { y };
+                (self.line([[left, rule], [right, rule]], "grid"))
+                text.side x=(self.left() - 6.0) y=(self.pixel_y(y)) { (label) }
+            }
+            text x=(middle_x) y=(self.height - 8.0) { (self.x.title) }
+            text transform={ "translate(10 " (middle_y) ") rotate(-90)" } { (printable(&self.y.title)) }
         }
     }
 }
