@@ -24,6 +24,8 @@ mod serve;
 #[cfg(feature = "lab")]
 mod solve;
 #[cfg(feature = "lab")]
+mod stats;
+#[cfg(feature = "lab")]
 mod tournament;
 #[cfg(feature = "train")]
 mod train;
@@ -51,6 +53,8 @@ enum Command {
     Order(order::Order),
     #[cfg(feature = "lab")]
     Solve(solve::Solve),
+    #[cfg(feature = "lab")]
+    Stats(stats::Stats),
     Prove(prove::Prove),
     Verify(verify::Verify),
     #[cfg(feature = "lab")]
@@ -88,6 +92,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Some(Command::Field(command)) => command.run(out),
         #[cfg(feature = "lab")]
         Some(Command::Solve(command)) => command.run(out),
+        #[cfg(feature = "lab")]
+        Some(Command::Stats(command)) => command.run(out),
         Some(Command::Prove(command)) => command.run(out),
         Some(Command::Verify(command)) => command.run(out),
         #[cfg(feature = "lab")]

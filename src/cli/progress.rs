@@ -1,10 +1,33 @@
 //! The progress bar of long commands.
 
+use std::fs::File;
+use std::path::PathBuf;
+
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::formats::text::Lines;
 
 /// A bar on stderr that shows only on a terminal, and clears itself when dropped.
 pub fn progress_bar(length: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len}  {eta} left  {msg}")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(length).with_style(style).with_finish(ProgressFinish::AndClear)
+}
+
+/// A bar about as long as `files` have records. They are counted meanwhile, as there may be millions.
+/// A pipe cannot be read twice, so it counts as none.
+pub fn suite_progress_bar(files: &[PathBuf]) -> ProgressBar {
+    let bar = progress_bar(0);
+    let (files, counted) = (files.to_vec(), bar.downgrade());
+    let count = move || {
+        let files = files.iter().filter(|path| path.is_file());
+        let lines = files.filter_map(|path| File::open(path).and_then(Lines::new).ok()).flatten();
+        let records = lines.flatten().filter(|line| line.text.matches('/').count() >= 7);
+        records.map_while(|_| counted.upgrade()).for_each(|bar| bar.inc_length(1));
+    };
+    if !bar.is_hidden() {
+        // Without the thread, the bar only lacks its length.
+        let _ = std::thread::Builder::new().spawn(count);
+    }
+    bar
 }

@@ -1,6 +1,5 @@
 //! `tension solve`.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -8,9 +7,8 @@ use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
 use super::arguments::{depth_parser, named_orderings, ordering_names, thread_parser};
-use super::progress::progress_bar;
+use super::progress::suite_progress_bar;
 use crate::formats::suite::{Record, Suite};
-use crate::formats::text::Lines;
 use crate::lab::solve::batch::{default_jobs, in_order};
 use crate::lab::solve::totals::{Total, Totals};
 use crate::lab::solve::{Attempt, Method, Solver};
@@ -83,10 +81,7 @@ impl Solve {
         let mut suites = suites.collect::<Result<Vec<_>, _>>()?;
         let jobs = self.jobs.unwrap_or_else(|| default_jobs(self.threads));
         let solvers = (0..jobs).map(|_| Solver::new(method)).collect::<Result<_, _>>()?;
-        let bar = &progress_bar(0);
-        if !bar.is_hidden() {
-            bar.set_length(self.count_lines());
-        }
+        let bar = &suite_progress_bar(&self.files);
         let problems = suites.iter_mut().flat_map(|suite| {
             let admit = |record| method.admit(record);
             std::iter::from_fn(move || bar.suspend(|| suite.next_admitted(admit)).transpose())
@@ -99,7 +94,6 @@ impl Solve {
             |solved| {
                 let (record, attempts) = solved?;
                 totals.add(&attempts);
-                bar.set_length(bar.length().unwrap_or(0).max(totals.positions));
                 bar.inc(1);
                 let row =
                     Row { record: &record, orderings: &method.orderings, attempts: &attempts };
@@ -128,13 +122,6 @@ impl Solve {
             nodes: self.nodes.or(usual),
             depth: self.depth,
         }
-    }
-
-    /// About how many records there are. A pipe cannot be read twice, so it counts as none.
-    fn count_lines(&self) -> u64 {
-        let files = self.files.iter().filter(|path| path.is_file());
-        let lines = files.filter_map(|path| File::open(path).and_then(Lines::new).ok()).flatten();
-        lines.flatten().filter(|line| line.text.contains('/')).count() as u64
     }
 }
 

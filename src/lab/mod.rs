@@ -6,5 +6,6 @@ pub mod matches;
 pub mod report;
 pub mod solve;
 pub mod split;
+pub mod stats;
 pub mod table;
 pub mod tournament;

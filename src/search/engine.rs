@@ -3,10 +3,12 @@
 use rayon::ThreadPool;
 
 use super::play::{self, ThreadData};
+use super::statistics::Statistics;
 use super::strength::Handicap;
 use super::tt::TranspositionTable;
 use super::{Limits, Report, Settings, thread_pool};
 use crate::chess::{Game, Position};
+use crate::ordering::MovePicker;
 use crate::tablebase::Tablebases;
 use crate::work::Control;
 
@@ -65,13 +67,14 @@ impl Engine {
     }
 
     /// The engine with an ordering that has no name.
-    #[cfg(feature = "train")]
-    pub(crate) fn with_pickers(
-        mut self,
-        new_picker: impl Fn() -> Box<dyn crate::ordering::MovePicker>,
-    ) -> Self {
+    pub(crate) fn with_pickers(mut self, new_picker: impl Fn() -> Box<dyn MovePicker>) -> Self {
         self.thread_data.fill_with(|| ThreadData::new(&self.settings.net, new_picker()));
         self
+    }
+
+    /// What the first thread has counted. It counts from the first call on.
+    pub(crate) fn statistics(&mut self) -> &Statistics {
+        self.thread_data[0].statistics.get_or_insert_default()
     }
 
     pub(crate) fn settings(&self) -> &Settings {

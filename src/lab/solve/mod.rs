@@ -31,14 +31,17 @@ pub enum SolveError {
     Threads(#[from] rayon::ThreadPoolBuildError),
 }
 
+pub fn require_moves(record: &Record) -> Result<(), String> {
+    let has_none = record.position.legal_moves().is_empty();
+    if has_none { Err("the position has no legal move".into()) } else { Ok(()) }
+}
+
 /// Refuses a record that no search could solve.
 pub fn require_answer(record: &Record) -> Result<(), String> {
-    let moves = record.position.legal_moves();
-    if moves.is_empty() {
-        Err("the position has no legal move".into())
-    } else if !record.has_answer() {
+    require_moves(record)?;
+    if !record.has_answer() {
         Err("the record has no answer: it needs bm, am or dm".into())
-    } else if !moves.into_iter().any(|mv| record.accepts(mv)) {
+    } else if !record.position.legal_moves().into_iter().any(|mv| record.accepts(mv)) {
         Err("am rules out every move that would solve the record".into())
     } else {
         Ok(())

@@ -4,7 +4,7 @@
 //!   windows, and `root` shares out the root moves.
 //! - `pvs` is the search below them, as a list of steps, and `quiescence` ends its lines.
 //! - `pruning`, `reductions` and `extensions` hold the rules that those steps name.
-//! - `parameters` has every number.
+//! - `parameters` has every number, and `statistics` counts cutoffs for `tension stats`.
 
 mod candidate;
 mod correction;
@@ -20,6 +20,7 @@ mod reductions;
 mod root;
 mod searcher;
 mod stack;
+pub mod statistics;
 mod syzygy;
 #[cfg(test)]
 mod tests;

@@ -133,6 +133,9 @@ impl Searcher<'_> {
             }
             let score = self.search_move::<PV>(node, state, &candidate, best.window)?;
             self.consider::<PV>(&mut best, mv, score, ply);
+            if let Some(statistics) = &mut self.data.statistics {
+                statistics.record_move(node, state, &candidate, failed.len(), best.is_cutoff());
+            }
             if best.is_cutoff() {
                 self.data.picker.on_cutoff(node, mv, &failed);
                 break;
@@ -196,6 +199,9 @@ impl Searcher<'_> {
         if depth < full.depth {
             let reduced = Request { depth, cut_node: true, ..full };
             let score = -self.search::<false>(next, reduced)?;
+            if let Some(statistics) = &mut self.data.statistics {
+                statistics.reductions.record(score > alpha);
+            }
             if score <= alpha {
                 return Ok(score);
             }

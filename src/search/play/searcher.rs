@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::correction::{self, CorrectionHistory};
 use super::node_state::{Best, StaticEval};
 use super::stack::Stack;
+use super::statistics::Statistics;
 use super::syzygy::Syzygy;
 use super::window::Window;
 use crate::chess::{Game, Move, Position};
@@ -38,6 +39,7 @@ pub struct ThreadData {
     pub(super) captures: Vec<ScoredMoves>,
     pub(super) stack: Stack,
     pub(super) evaluator: Evaluator,
+    pub statistics: Option<Box<Statistics>>,
 }
 
 impl ThreadData {
@@ -48,6 +50,7 @@ impl ThreadData {
             captures: (0..MAX_PLY).map(|_| ScoredMoves::default()).collect(),
             stack: Stack::default(),
             evaluator: Evaluator::with_net(net.clone(), MAX_PLY),
+            statistics: None,
         }
     }
 

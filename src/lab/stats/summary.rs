@@ -1,0 +1,126 @@
+//! The figures of one ordering, as the JSON has them.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::ordering::Ordering;
+use crate::search::statistics::{MoveKind, NodeKind, PRIOR_BAND, Statistics, Trials};
+
+/// Nodes with more plies left than this are counted with these.
+pub const DEEPEST: i32 = 8;
+/// The edges between the bands of priors that are shown.
+const PRIOR_EDGES: [i32; 7] = [-12_000, -6_000, -2_000, 0, 2_000, 6_000, 12_000];
+
+#[derive(Serialize)]
+pub struct Summary {
+    pub ordering: Ordering,
+    pub positions: u64,
+    pub nodes: u64,
+    pub probes: u64,
+    pub seconds: f64,
+    pub ordering_seconds: f64,
+    pub mean_depth: Option<f64>,
+    pub branching_factor: Option<f64>,
+    #[serde(flatten)]
+    pub all: Cutoffs,
+    pub by_depth: BTreeMap<i32, Cutoffs>,
+    pub by_node_kind: BTreeMap<NodeKind, Cutoffs>,
+    pub reduced_searches: u64,
+    pub re_searches: u64,
+    /// None if the ordering gives all quiet moves the same prior.
+    pub priors: Option<Calibration>,
+}
+
+pub fn ratio(part: u64, whole: u64) -> Option<f64> {
+    (whole > 0).then(|| part as f64 / whole as f64)
+}
+
+/// The cutoffs at some of the nodes.
+#[derive(Default, Serialize)]
+pub struct Cutoffs {
+    /// The nodes that searched a move.
+    pub expanded: u64,
+    #[serde(rename = "cutoffs")]
+    pub count: u64,
+    #[serde(rename = "first_move_cutoffs")]
+    pub first_move_share: Option<f64>,
+    /// The first move has rank 1.
+    pub mean_rank: Option<f64>,
+    pub by_rank: Vec<u64>,
+    pub by_move_kind: BTreeMap<MoveKind, u64>,
+}
+
+impl Cutoffs {
+    /// At the nodes whose kind and depth are `wanted`.
+    pub fn among(statistics: &Statistics, wanted: impl Fn(NodeKind, i32) -> bool) -> Self {
+        let mut sum = Self::default();
+        for (_, counts) in statistics.nodes.iter().filter(|(key, _)| wanted(key.0, key.1)) {
+            sum.expanded += counts.nodes;
+            for (&(failed, kind), &count) in &counts.cutoffs {
+                sum.by_rank.resize(sum.by_rank.len().max(failed + 1), 0);
+                sum.by_rank[failed] += count;
+                *sum.by_move_kind.entry(kind).or_default() += count;
+                sum.count += count;
+            }
+        }
+        let ranks = sum.by_rank.iter().zip(1..).map(|(count, rank)| count * rank).sum();
+        sum.mean_rank = ratio(ranks, sum.count);
+        sum.first_move_share = sum.by_rank.first().and_then(|&first| ratio(first, sum.count));
+        sum
+    }
+
+    pub fn by_depth(statistics: &Statistics) -> BTreeMap<i32, Self> {
+        let at = |depth| (depth, Self::among(statistics, |_, it| it.clamp(1, DEEPEST) == depth));
+        (1..=DEEPEST).map(at).collect()
+    }
+
+    pub fn by_node_kind(statistics: &Statistics) -> BTreeMap<NodeKind, Self> {
+        let of = |kind| (kind, Self::among(statistics, |it, _| it == kind));
+        [NodeKind::Pv, NodeKind::Cut, NodeKind::All].map(of).into()
+    }
+}
+
+/// How well the priors of the quiet moves that were searched foretold a cutoff.
+#[derive(Serialize)]
+pub struct Calibration {
+    /// The chance that a move that cut off had a higher prior than one that did not.
+    pub auc: Option<f64>,
+    pub bands: Vec<Band>,
+}
+
+/// The moves with a prior of `from` or more, and `below` another. The outer bands are open.
+#[derive(Serialize)]
+pub struct Band {
+    pub from: Option<i32>,
+    pub below: Option<i32>,
+    pub moves: u64,
+    pub cutoffs: u64,
+}
+
+impl Calibration {
+    pub fn new(Statistics { priors, .. }: &Statistics) -> Option<Self> {
+        let band = |index: usize| {
+            let from = index.checked_sub(1).map(|previous| PRIOR_EDGES[previous]);
+            let below = PRIOR_EDGES.get(index).copied();
+            let [low, high] = [from.unwrap_or(i32::MIN), below.unwrap_or(i32::MAX)];
+            let within = || priors.range(low / PRIOR_BAND..high / PRIOR_BAND).map(|(_, it)| it);
+            let (moves, cutoffs) = (within().map(|it| it.tried), within().map(|it| it.hits));
+            Band { from, below, moves: moves.sum(), cutoffs: cutoffs.sum() }
+        };
+        let bands = (0..=PRIOR_EDGES.len()).map(band).collect();
+        (priors.len() > 1).then(|| Self { auc: area_under_curve(priors.values()), bands })
+    }
+}
+
+/// `bands` are in rising order. A hit and a miss in the same one count as half.
+fn area_under_curve<'a>(bands: impl Iterator<Item = &'a Trials>) -> Option<f64> {
+    let (mut area, mut all_hits, mut misses_below) = (0.0, 0.0, 0.0);
+    for band in bands {
+        let (hits, misses) = (band.hits as f64, (band.tried - band.hits) as f64);
+        area += hits * (misses_below + misses / 2.0);
+        all_hits += hits;
+        misses_below += misses;
+    }
+    Some(area / (all_hits * misses_below)).filter(|it| it.is_finite())
+}

@@ -1,0 +1,139 @@
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Mutex;
+
+use super::*;
+use crate::chess::Move;
+use crate::ordering::{MovePicker, Node, Pick};
+use crate::search::statistics::{MoveKind, NodeKind, Statistics, Trials};
+use crate::testing::position;
+use crate::work::{Halt, Meter};
+
+const FENS: [&str; 2] = [
+    "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -",
+    "8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - -",
+];
+
+#[derive(Clone, Copy)]
+struct Cutoff {
+    rank: usize,
+    depth: i32,
+    is_pv: bool,
+    is_hash_move: bool,
+    is_quiet: bool,
+}
+
+/// Counts the moves that it hands out. With `Selective` off, the search tries every one.
+struct Counter {
+    inner: Box<dyn MovePicker>,
+    given: HashMap<usize, usize>,
+    cutoffs: Arc<Mutex<Vec<Cutoff>>>,
+}
+
+impl MovePicker for Counter {
+    fn start(&mut self, node: &Node) {
+        self.given.insert(node.ply, 0);
+        self.inner.start(node);
+    }
+
+    fn next(&mut self, node: &Node, meter: &mut Meter) -> Result<Option<Pick>, Halt> {
+        *self.given.entry(node.ply).or_default() += 1;
+        self.inner.next(node, meter)
+    }
+
+    fn on_cutoff(&mut self, node: &Node, best: Move, failed: &[Move]) {
+        self.cutoffs.lock().unwrap().push(Cutoff {
+            rank: self.given[&node.ply],
+            depth: node.depth,
+            is_pv: node.is_pv,
+            is_hash_move: node.hash_move() == Some(best),
+            is_quiet: node.position.is_quiet(best),
+        });
+        self.inner.on_cutoff(node, best, failed);
+    }
+
+    fn on_fail_low(&mut self, node: &Node) {
+        self.inner.on_fail_low(node);
+    }
+
+    fn clear(&mut self) {
+        self.inner.clear();
+    }
+}
+
+fn survey(settings: &Settings, depth: u32) -> Summary {
+    let mut survey = Survey::new(settings.clone()).unwrap();
+    for fen in FENS {
+        survey.search(&position(fen), &Limits::depth(depth));
+    }
+    survey.summary()
+}
+
+#[test]
+fn the_figures_agree_with_a_plain_count() {
+    // Too shallow for a singular search, which passes over a move that it is given.
+    const DEPTH: u32 = 4;
+    for ordering in ["unordered", "standard", "tension"].map(|name| name.parse().unwrap()) {
+        let settings = Settings { ordering, selective: false, ..Settings::default() };
+        let cutoffs = Arc::<Mutex<Vec<Cutoff>>>::default();
+        let mut engine = Engine::new(settings.clone()).unwrap().with_pickers(|| {
+            Box::new(Counter {
+                inner: ordering.picker(),
+                given: [].into(),
+                cutoffs: cutoffs.clone(),
+            })
+        });
+        let nodes = FENS.map(|fen| {
+            engine.clear();
+            engine.analyse(&position(fen), &Limits::depth(DEPTH)).nodes()
+        });
+        let (summary, cutoffs) = (survey(&settings, DEPTH), cutoffs.lock().unwrap());
+        let count = |wanted: &dyn Fn(Cutoff) -> bool| {
+            cutoffs.iter().filter(|&&it| wanted(it)).count() as u64
+        };
+
+        assert_eq!(summary.nodes, nodes.iter().sum::<u64>(), "counting changes nothing");
+        assert!(cutoffs.len() > 100 && summary.all.count == cutoffs.len() as u64);
+        assert_eq!(
+            summary.all.first_move_share,
+            ratio(count(&|it| it.rank == 1), summary.all.count)
+        );
+        for (&counted, rank) in summary.all.by_rank.iter().zip(1..=32) {
+            assert_eq!(counted, count(&|it| it.rank == rank), "{ordering}, rank {rank}");
+        }
+        for (&depth, at_depth) in &summary.by_depth {
+            assert_eq!(at_depth.count, count(&|it| it.depth == depth));
+        }
+        assert_eq!(summary.by_node_kind[&NodeKind::Pv].count, count(&|it| it.is_pv));
+        let of = |kind| summary.all.by_move_kind.get(&kind).copied().unwrap_or(0);
+        let quiets = count(&|it| it.is_quiet && !it.is_hash_move);
+        assert_eq!(of(MoveKind::HashMove), count(&|it| it.is_hash_move));
+        assert_eq!(of(MoveKind::Quiet) + of(MoveKind::QuietCheck), quiets);
+        let in_bands = summary.priors.map(|it| it.bands.iter().map(|band| band.cutoffs).sum());
+        assert_eq!(in_bands, (ordering.name() != "unordered").then_some(quiets));
+        assert_eq!(summary.reduced_searches, 0);
+    }
+}
+
+#[test]
+fn a_selective_search_reduces_and_now_and_then_searches_again() {
+    let Summary { reduced_searches, re_searches, priors, .. } = survey(&Settings::default(), 9);
+    assert!(0 < re_searches && 4 * re_searches < reduced_searches);
+    assert!(priors.unwrap().auc.unwrap() > 0.6);
+}
+
+#[test]
+fn the_branching_factor_is_that_of_the_later_iterations() {
+    assert_eq!(branching_factor(&[20]), None);
+    assert_eq!(branching_factor(&[20, 25, 100, 300, 900]), Some(3.0));
+}
+
+#[test]
+fn the_area_under_the_curve_counts_ties_as_half() {
+    // Of the 3 × 4 pairs of a hit and a miss, 6 are in order and 5 are tied.
+    let priors =
+        BTreeMap::from([(-1, Trials { tried: 4, hits: 1 }), (4, Trials { tried: 3, hits: 2 })]);
+    let calibration = Calibration::new(&Statistics { priors, ..Statistics::default() }).unwrap();
+    assert_eq!(calibration.auc, Some(8.5 / 12.0));
+    let moves: Vec<_> = calibration.bands.iter().map(|band| band.moves).collect();
+    assert_eq!(moves, [0, 0, 0, 4, 0, 3, 0, 0]);
+}
