@@ -1,4 +1,4 @@
-//! `tension match`, run as a user runs it.
+//! The commands that play or run other engines, run as a user runs them.
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -7,6 +7,7 @@ mod engines;
 mod mock_engine;
 mod openings;
 mod referee;
+mod solve;
 #[cfg(unix)]
 mod survival;
 mod tournament;

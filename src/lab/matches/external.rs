@@ -1,4 +1,4 @@
-//! Playing through UCI with an engine in another process.
+//! The UCI client: playing and analysing with an engine in another process.
 
 use std::time::{Duration, Instant};
 
@@ -6,6 +6,7 @@ use super::options::{Declaration, Setting};
 use super::player::{Allowance, Evaluation, Fault, Player, Reply, Thought};
 use super::process::{Process, Silence};
 use crate::chess::{Color, Game, Position, Variant};
+use crate::search::Limits;
 
 pub const CHESS960: &str = "UCI_Chess960";
 
@@ -48,6 +49,51 @@ impl External {
         self.synchronise()
     }
 
+    /// Searches with cleared tables. `on_line` hears of the first move of each best line as it comes.
+    pub fn analyse(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        on_line: impl FnMut(Reply),
+    ) -> Result<Reply, Fault> {
+        let plays_960 = self.declared.iter().any(|it| it.name.eq_ignore_ascii_case(CHESS960));
+        if position.variant() == Variant::Chess960 && !plays_960 {
+            return Err(Fault::Start("it does not play Chess960".into()));
+        }
+        self.new_game(position.variant())?;
+        self.set_up(&Game::new(position.clone()))?;
+        let limits = [
+            limits.nodes.map(|nodes| format!("nodes {nodes}")),
+            limits.depth.map(|depth| format!("depth {depth}")),
+            limits.move_time.map(|time| format!("movetime {}", time.as_millis())),
+        ];
+        let go = limits.into_iter().flatten().fold("go".into(), |go: String, it| go + " " + &it);
+        self.go(position, &go, self.patience, on_line)
+    }
+
+    /// Waiting for the engine keeps its reading off the clock, and clears any stray `bestmove`.
+    fn set_up(&mut self, game: &Game) -> Result<(), Fault> {
+        self.process.send(&position_command(game));
+        self.synchronise()
+    }
+
+    fn go(
+        &mut self,
+        position: &Position,
+        command: &str,
+        patience: Duration,
+        mut on_line: impl FnMut(Reply),
+    ) -> Result<Reply, Fault> {
+        let (start, mut thought) = (Instant::now(), Thought::default());
+        let text = self.ask(command, "bestmove", patience, |line| {
+            if let Some(Ok(mv)) = read_info(line, &mut thought).map(|it| position.parse_uci(it)) {
+                on_line(Reply { mv, elapsed: start.elapsed(), thought });
+            }
+        })?;
+        let elapsed = start.elapsed();
+        Ok(Reply { mv: position.parse_uci(&text).map_err(Fault::IllegalMove)?, elapsed, thought })
+    }
+
     fn synchronise(&mut self) -> Result<(), Fault> {
         self.ask("isready", "readyok", self.patience, |_| {}).map(drop)
     }
@@ -88,23 +134,16 @@ impl Player for External {
 
     fn think(&mut self, game: &Game, allowance: &Allowance) -> Result<Reply, Fault> {
         let turn = game.position().turn();
-        self.process.send(&position_command(game));
-        // This keeps reading the position off the clock, and clears any stray `bestmove`.
-        self.synchronise()?;
+        self.set_up(game)?;
         let flag_fall = match allowance {
             Allowance::Nodes(_) => None,
             Allowance::Time { clocks, margin } => Some(clocks.remaining(turn) + *margin),
         };
         let (go, patience) = (go_command(allowance, turn), flag_fall.unwrap_or(self.patience));
-        let mut thought = Thought::default();
-        let start = Instant::now();
-        let text = match self.ask(&go, "bestmove", patience, |line| read_info(line, &mut thought)) {
-            Err(Fault::Hang { .. }) if flag_fall.is_some() => return Err(Fault::Time),
-            answer => answer?,
-        };
-        let elapsed = start.elapsed();
-        let mv = game.position().parse_uci(&text).map_err(Fault::IllegalMove)?;
-        Ok(Reply { mv, elapsed, thought })
+        match self.go(game.position(), &go, patience, |_| {}) {
+            Err(Fault::Hang { .. }) if flag_fall.is_some() => Err(Fault::Time),
+            reply => reply,
+        }
     }
 }
 
@@ -141,20 +180,23 @@ fn go_command(allowance: &Allowance, turn: Color) -> String {
     format!("go wtime {white} btime {black} winc {increment} binc {increment}{period}")
 }
 
-fn read_info(line: &str, thought: &mut Thought) {
+/// Gives the first move of the best line, if this has one.
+fn read_info<'a>(line: &'a str, thought: &mut Thought) -> Option<&'a str> {
     let words: Vec<&str> = line.split_whitespace().take_while(|&word| word != "string").collect();
     if words.first() != Some(&"info") {
-        return;
+        return None;
     }
     let after = |key| words.iter().skip_while(|&&word| word != key).nth(1);
     let number = |key| after(key)?.parse::<i32>().ok();
     thought.nodes = thought.nodes.max(after("nodes").and_then(|nodes| nodes.parse().ok()));
     thought.charged = thought.nodes;
     let score = number("cp").map(Evaluation::Centipawns).or(number("mate").map(Evaluation::Mate));
-    if score.is_some() && number("multipv").is_none_or(|rank| rank <= 1) {
+    let is_best = number("multipv").is_none_or(|rank| rank <= 1);
+    if score.is_some() && is_best {
         thought.score = score;
         thought.depth = after("depth").and_then(|depth| depth.parse().ok()).or(thought.depth);
     }
+    after("pv").copied().filter(|_| is_best)
 }
 
 #[cfg(test)]

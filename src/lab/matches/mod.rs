@@ -25,13 +25,13 @@ use rayon::ThreadPoolBuildError;
 
 pub use adjudication::Threshold;
 pub use clock::{TimeControl, parse_seconds};
-pub use external::patience_for;
+pub use external::{External, patience_for};
 pub use openings::Openings;
 pub use options::Setting;
-pub use player::{Allowance, Fault};
+pub use player::{Allowance, Evaluation, Fault, Reply};
 pub use referee::{Limit, Rules};
 pub use resume::{Earlier, read_earlier};
-pub use side::{Entry, Seat, Side};
+pub use side::{Entry, Seat, Side, SideError};
 pub use standings::{Standings, Tally};
 pub use statistics::{Hypothesis, Pairs, Sprt, SprtState};
 

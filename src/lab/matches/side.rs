@@ -81,12 +81,20 @@ impl Side {
     pub fn new(mut entry: Entry) -> Result<Self, SideError> {
         // The openings decide this one, game by game.
         entry.options.retain(|setting| !setting.is_named(CHESS960));
-        let side = match entry.engine.parse() {
-            Ok(ordering) => Self::from_ordering(ordering, &entry)?,
-            Err(_) => Self::from_program(&entry)?,
-        };
-        side.start().map_err(|fault| SideError::Fault(side.name.clone(), fault))?;
-        Ok(Self { name: entry.name.unwrap_or(side.name), ..side })
+        match entry.engine.parse() {
+            Ok(ordering) => Self::from_ordering(ordering, &entry)?.checked(entry),
+            Err(_) => Self::program(entry),
+        }
+    }
+
+    /// Takes the engine for a program even if an ordering has that name.
+    pub fn program(entry: Entry) -> Result<Self, SideError> {
+        Self::from_program(&entry)?.checked(entry)
+    }
+
+    fn checked(self, entry: Entry) -> Result<Self, SideError> {
+        self.start().map_err(|fault| SideError::Fault(self.name.clone(), fault))?;
+        Ok(Self { name: entry.name.unwrap_or(self.name), ..self })
     }
 
     fn from_ordering(ordering: Ordering, entry: &Entry) -> Result<Self, SideError> {
@@ -140,14 +148,18 @@ impl Side {
     fn start(&self) -> Result<Box<dyn Player>, Fault> {
         match &self.kind {
             Kind::Ordering(settings) => Ok(Box::new(Internal::new(settings.clone())?)),
-            Kind::Program { launch, patience } => {
-                let process =
-                    Process::spawn(launch).map_err(|error| Fault::Start(error.to_string()))?;
-                let mut engine = External::new(process, *patience)?;
-                engine.configure(&self.options)?;
-                Ok(Box::new(engine))
-            }
+            Kind::Program { .. } => Ok(Box::new(self.start_program()?)),
         }
+    }
+
+    pub fn start_program(&self) -> Result<External, Fault> {
+        let Kind::Program { launch, patience } = &self.kind else {
+            return Err(Fault::Start("it is no program".into()));
+        };
+        let process = Process::spawn(launch).map_err(|error| Fault::Start(error.to_string()))?;
+        let mut engine = External::new(process, *patience)?;
+        engine.configure(&self.options)?;
+        Ok(engine)
     }
 }
 

@@ -1,10 +1,15 @@
-//! Nodes-to-solve: what it costs an ordering to find a record's answer.
+//! Nodes-to-solve: what it costs an ordering or another engine to find a record's answer.
 
 pub mod batch;
 pub mod exact;
 pub mod play;
+pub mod points;
+pub mod tables;
 pub mod totals;
 
+use std::time::Duration;
+
+use super::matches::{External, Fault, Side};
 use crate::chess::Move;
 use crate::formats::suite::Record;
 use crate::ordering::Ordering;
@@ -13,8 +18,8 @@ use crate::search::{Engine, Limits, Settings, SetupError};
 use crate::work::Work;
 use play::Trace;
 
-/// One ordering's try at one position.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// One solver's try at one position.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Attempt {
     pub solved: bool,
     pub mv: Option<Move>,
@@ -57,15 +62,34 @@ pub struct Problem {
 /// How every position is searched.
 pub struct Method {
     pub orderings: Vec<Ordering>,
+    /// Other engines, which come after the orderings.
+    pub programs: Vec<Side>,
     pub exact: bool,
     /// Exact search heeds only the threads and whether probes are charged.
     pub settings: Settings,
     pub nodes: Option<u64>,
     /// The limit in play; in exact search, the goal of a record that has none.
     pub depth: Option<u32>,
+    /// With this limit, solvers are compared by time.
+    pub move_time: Option<Duration>,
 }
 
 impl Method {
+    /// Those of the orderings, then those of the programs.
+    pub fn names(&self) -> Vec<String> {
+        let programs = self.programs.iter().map(|program| program.name.clone());
+        self.orderings.iter().map(Ordering::to_string).chain(programs).collect()
+    }
+
+    fn limits(&self) -> Limits {
+        Limits {
+            nodes: self.nodes,
+            depth: self.depth,
+            move_time: self.move_time,
+            ..Limits::default()
+        }
+    }
+
     pub fn admit(&self, record: Record) -> Result<Problem, String> {
         require_answer(&record)?;
         let missing = "exact search needs dm or acd in the record, or --depth";
@@ -78,6 +102,17 @@ impl Method {
 pub struct Solver<'a> {
     method: &'a Method,
     searches: Searches,
+    /// Each starts when first needed, and afresh after a fault.
+    programs: Vec<Option<External>>,
+}
+
+/// What became of one position.
+pub struct Outcome {
+    pub record: Record,
+    /// One for each solver.
+    pub attempts: Vec<Attempt>,
+    /// The programs that failed, by their place among the solvers. Their attempts are empty.
+    pub faults: Vec<(usize, Fault)>,
 }
 
 enum Searches {
@@ -94,18 +129,31 @@ impl<'a> Solver<'a> {
         } else {
             Searches::Play(Engine::new(method.settings.clone())?.into())
         };
-        Ok(Self { method, searches })
+        Ok(Self { method, searches, programs: method.programs.iter().map(|_| None).collect() })
     }
 
-    /// One attempt for each ordering.
-    pub fn solve(
+    pub fn solve(&mut self, problem: Problem) -> Result<Outcome, SolveError> {
+        let (mut attempts, mut faults) = (self.try_orderings(&problem)?, Vec::new());
+        for (side, running) in self.method.programs.iter().zip(&mut self.programs) {
+            let trace =
+                running.take().map_or_else(|| side.start_program(), Ok).and_then(|mut it| {
+                    let trace = Trace::of_program(&mut it, &problem.record, &self.method.limits());
+                    trace.inspect(|_| *running = Some(it))
+                });
+            let trace = trace.map_err(|fault| faults.push((attempts.len(), fault)));
+            attempts.push(trace.map(|it| it.attempt()).unwrap_or_default());
+        }
+        Ok(Outcome { record: problem.record, attempts, faults })
+    }
+
+    fn try_orderings(
         &mut self,
         Problem { record, goal }: &Problem,
     ) -> Result<Vec<Attempt>, SolveError> {
-        let Method { ref orderings, ref settings, nodes, depth, .. } = *self.method;
+        let Method { ref orderings, ref settings, nodes, .. } = *self.method;
         match &mut self.searches {
             Searches::Play(engine) => {
-                let limits = Limits { nodes, depth, ..Limits::default() };
+                let limits = self.method.limits();
                 let attempt = |&ordering| {
                     engine.configure(Settings { ordering, ..settings.clone() })?;
                     Ok(Trace::record(engine, record, &limits).attempt())

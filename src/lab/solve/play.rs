@@ -1,8 +1,9 @@
 //! Solving a record in play.
 
 use super::Attempt;
-use crate::chess::Game;
+use crate::chess::{Game, Move};
 use crate::formats::suite::Record;
+use crate::lab::matches::{Evaluation, External, Fault, Reply};
 use crate::search::{Engine, Limits, Report};
 use crate::work::{Control, Work};
 
@@ -21,6 +22,18 @@ impl Trace {
         let mut note = |report: &Report| iterations.push(judge(record, report));
         let report = engine.search(&game, limits, &Control::default(), &mut note);
         Self { iterations, end: judge(record, &report) }
+    }
+
+    /// The same for another engine, each of whose best lines counts as an iteration.
+    pub fn of_program(
+        engine: &mut External,
+        record: &Record,
+        limits: &Limits,
+    ) -> Result<Self, Fault> {
+        let mut iterations = Vec::new();
+        let note = |line| iterations.push(judge_reply(record, line));
+        let end = judge_reply(record, engine.analyse(&record.position, limits, note)?);
+        Ok(Self { iterations, end })
     }
 
     /// Nodes-to-solve: the end of the first iteration from which the move stays right.
@@ -42,14 +55,24 @@ fn first_to_stay_right(iterations: &[Attempt]) -> Option<Attempt> {
 }
 
 fn judge(record: &Record, report: &Report) -> Attempt {
-    let mv = report.best_move();
-    // A mate with no move listed is solved by the score alone.
-    let mate = report.lines[0].score.mate_moves().and_then(|moves| u32::try_from(moves).ok());
-    let shows_mate = !record.bm.is_empty()
-        || record.dm.is_none_or(|asked| mate.is_some_and(|found| found <= asked));
+    let (mv, mate) = (report.best_move(), report.lines[0].score.mate_moves());
     // Before the first iteration ends, a right move is luck.
-    let solved = report.depth > 0 && shows_mate && mv.is_some_and(|mv| record.accepts(mv));
+    let solved = report.depth > 0 && mv.is_some_and(|mv| solves(record, mv, mate));
     Attempt { solved, mv, work: report.work, seconds: report.elapsed.as_secs_f64() }
+}
+
+fn judge_reply(record: &Record, Reply { mv, elapsed, thought }: Reply) -> Attempt {
+    let mate = if let Some(Evaluation::Mate(moves)) = thought.score { Some(moves) } else { None };
+    let work = Work { nodes: thought.nodes.unwrap_or(0), probes: 0 };
+    Attempt { solved: solves(record, mv, mate), mv: Some(mv), work, seconds: elapsed.as_secs_f64() }
+}
+
+/// A mate with no move listed is solved by the score alone.
+fn solves(record: &Record, mv: Move, mate: Option<i32>) -> bool {
+    let mate = mate.and_then(|moves| u32::try_from(moves).ok());
+    let shows_mate = !record.bm.is_empty()
+        || record.dm.is_none_or(|asked| mate.is_some_and(|found| (1..=asked).contains(&found)));
+    shows_mate && record.accepts(mv)
 }
 
 #[cfg(test)]
