@@ -19,7 +19,7 @@ pub use checks::Checks;
 pub use cozy_chess::{BitBoard, Color, File, Move, Piece, Rank, Square};
 pub use fen::{FenError, ParsedFen};
 pub use game::{Game, Outcome};
-pub use notation::MoveError;
+pub use notation::{MoveError, is_sign};
 pub use packed::PackedMove;
 pub use perft::Perft;
 pub use position::{MAX_MOVES, MoveList, Position};

@@ -39,7 +39,8 @@ struct Description {
 
 impl Description {
     fn read(text: &str) -> Option<Self> {
-        let mut symbols: Vec<char> = text.chars().filter(|&c| !"x:-=()/".contains(c)).collect();
+        let mut symbols: Vec<char> =
+            text.chars().filter(|&c| !"x:-=()/".contains(c)).map(letter_for_figurine).collect();
         let promotion = take_last(&mut symbols, |c| c.to_ascii_lowercase().try_into().ok());
         let to_rank = take_last(&mut symbols, |c| c.try_into().ok())?;
         let to_file = take_last(&mut symbols, |c| c.try_into().ok())?;
@@ -67,6 +68,16 @@ impl Description {
         let from = Square::new(self.file?, self.rank?);
         Some(Move { from, to: self.to, promotion: self.promotion })
     }
+}
+
+/// Whether `symbol` is a remark on a move or an evaluation, such as `+`, `!` or `±`.
+pub fn is_sign(symbol: char) -> bool {
+    "+#!?-–−=/~±∓⩲⩱∞⯹□↑→⇆⇄⊕⨀⊙○⟳∆⌓‼⁇⁉⁈†‡".contains(symbol)
+}
+
+fn letter_for_figurine(symbol: char) -> char {
+    let place = ('♔'..='♟').position(|figurine| figurine == symbol);
+    place.map_or(symbol, |place| b"KQRBNP"[place % 6].into())
 }
 
 fn take_last<T>(symbols: &mut Vec<char>, read: impl Fn(char) -> Option<T>) -> Option<T> {
@@ -122,12 +133,12 @@ impl Position {
         self.legal_moves().into_iter().find(lands_there).filter(|_| typed.from != typed.to)
     }
 
-    /// Reads a legal move as people write it: `Ra8#`, `a1a8`, `Qd8-f6`, `0-0`, `Rb1!`, `e8Q`.
+    /// Reads a legal move as people write it: `Ra8#`, `a1a8`, `Qd8-f6`, `0-0`, `Rb1!`, `e8Q`, `♘f3±`.
     ///
     /// # Errors
     /// If the text is no move, or fits no legal move, or fits several.
     pub fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
-        let is_remark = |c: char| "+#!?".contains(c) || c.is_whitespace();
+        let is_remark = |c: char| is_sign(c) || c.is_whitespace();
         let bare = text.trim_start().trim_end_matches(is_remark);
         let bare = bare.trim_end_matches("e.p.").trim_end_matches("ep").trim_end_matches(is_remark);
         let mut moves = self.legal_moves();
@@ -165,10 +176,10 @@ mod tests {
         for (expected, spellings) in [
             ("a1a8", &["Ra8#", "Ra8", "a1a8", "Ra1-a8", "Ra8!?", "Ra8 +", "a1-a8"][..]),
             ("e1g1", &["0-0", "O-O+", "o-o", "e1g1", "e1h1", "Ke1-g1"]),
-            ("e7e8q", &["e8Q", "e8=Q+", "e7e8q", "e7-e8Q", "e8(Q)"]),
+            ("e7e8q", &["e8Q", "e8=Q+", "e7e8q", "e7-e8Q", "e8(Q)", "e8=♕"]),
             ("e7d8b", &["exd8=B", "ed8B", "e7d8b"]),
             ("c5b6", &["cxb6", "cxb6 e.p.", "cxb6ep", "c5:b6"]),
-            ("c3e4", &["Nce4", "Nc3e4"]),
+            ("c3e4", &["Nce4", "Nc3e4", "♘ce4", "♞ce4±", "Nce4+-", "Nce4↑", "Nce4=/+"]),
         ] {
             for text in spellings {
                 assert_eq!(position.uci(position.parse_move(text).unwrap()), expected, "{text}");

@@ -48,7 +48,7 @@ pub struct Stats {
 
 impl Stats {
     pub fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
-        let suites = self.files.iter().map(|path| Suite::open(path));
+        let suites = self.files.iter().map(|path| Suite::open(path).map(Suite::without_answers));
         let mut suites = suites.collect::<Result<Vec<_>, _>>()?;
         let selective = !self.no_selective;
         let survey =

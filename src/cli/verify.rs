@@ -1,12 +1,12 @@
 //! `tension verify`.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Context;
 use serde_json::json;
 
+use crate::files::open_or_stdin;
 use crate::verify::{Proved, Refusal, Verified, verify};
 
 /// Check a certificate or a field report, with code that shares nothing with the engine
@@ -25,13 +25,8 @@ pub struct Verify {
 
 impl Verify {
     pub fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
-        let verified = if self.file.as_os_str() == "-" {
-            verify(io::stdin().lock()).context("stdin")
-        } else {
-            let file = File::open(&self.file).map_err(Refusal::from);
-            file.and_then(verify).with_context(|| self.file.display().to_string())
-        };
-        match verified? {
+        let (name, contents) = open_or_stdin(&self.file);
+        match contents.map_err(Refusal::from).and_then(verify).context(name)? {
             Verified::Certificate(proved) if self.json => writeln!(out, "{}", json!(proved))?,
             Verified::Certificate(proved) => print_certificate(&proved, out)?,
             Verified::FieldReports(reports) => {

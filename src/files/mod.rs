@@ -1,4 +1,4 @@
-//! Files that are read within a limit, and outputs that harm nothing.
+//! Inputs that may be compressed, and outputs that harm nothing.
 //!
 //! Every command writes through an [`Output`] or a [`Journal`], and both apply the `guard`.
 
@@ -6,8 +6,10 @@ mod guard;
 mod journal;
 mod output;
 mod read;
+#[cfg(feature = "formats")]
+mod unpack;
 
 pub use guard::{Replaces, check_distinct};
 pub use journal::Journal;
 pub use output::{Output, write_whole};
-pub use read::read_within;
+pub use read::{open, open_or_stdin, read_within, unpack_within};

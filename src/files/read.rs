@@ -1,15 +1,40 @@
-//! Reading a file into memory, which a wrong or endless one must not fill.
+//! Opening a user's file, and reading it into memory, which a wrong or endless one must not fill.
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-/// The bytes of a file, device or pipe that has at most so many `mebibytes`.
+#[cfg(feature = "formats")]
+use super::unpack::unpacked;
+
+#[cfg(not(feature = "formats"))]
+#[expect(clippy::unnecessary_wraps, reason = "it stands in for the one that unpacks")]
+fn unpacked(source: impl Read + Send + 'static) -> io::Result<Box<dyn Read + Send>> {
+    Ok(Box::new(source))
+}
+
+/// The contents of a file, device or pipe, unpacked.
+pub fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
+    unpacked(File::open(path)?)
+}
+
+/// The same, or standard input for `-`, with the name to call it by.
+pub fn open_or_stdin(path: &Path) -> (String, io::Result<Box<dyn Read + Send>>) {
+    if path == Path::new("-") {
+        ("stdin".into(), unpacked(io::stdin()))
+    } else {
+        (path.display().to_string(), open(path))
+    }
+}
+
 pub fn read_within(path: &Path, mebibytes: usize) -> io::Result<Vec<u8>> {
-    let (file, limit, mut bytes) = (File::open(path)?, (mebibytes as u64) << 20, Vec::new());
-    if file.metadata()?.len() > limit
-        || file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit
-    {
+    unpack_within(File::open(path)?, mebibytes)
+}
+
+/// All of the contents, if unpacked they come to at most so many `mebibytes`.
+pub fn unpack_within(source: impl Read + Send + 'static, mebibytes: usize) -> io::Result<Vec<u8>> {
+    let (limit, mut bytes) = ((mebibytes as u64) << 20, Vec::new());
+    if unpacked(source)?.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
         let cause = format!("the limit for a file is {mebibytes} MiB");
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
     }

@@ -16,17 +16,7 @@ const SAMPLE_BYTES: u64 = 256;
 const UTF_8_MARK: &[u8] = "\u{feff}".as_bytes();
 /// What DOS programs put at the end of a file.
 const END_OF_FILE: char = '\u{1a}';
-
-/// The first bytes of files that are often mistaken for text that we can read.
-const FOREIGN: [(&[u8], &str); 7] = [
-    (b"\x1f\x8b", "the file is compressed with gzip; unpack it first"),
-    (b"\x28\xb5\x2f\xfd", "the file is compressed with zstd; unpack it first"),
-    (b"\x50\x2a\x4d\x18", "the file is compressed with zstd; unpack it first"),
-    (b"\xfd7zXZ", "the file is compressed with xz; unpack it first"),
-    (b"PK\x03\x04", "the file is a zip archive; unpack it first"),
-    (b"\xff\xfe\0\0", "the file is in UTF-32; save it as UTF-8"),
-    (b"\0\0\xfe\xff", "the file is in UTF-32; save it as UTF-8"),
-];
+const UTF_32_MARKS: [&[u8]; 2] = [b"\xff\xfe\0\0", b"\0\0\xfe\xff"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Line {
@@ -59,8 +49,8 @@ impl<'a> Lines<'a> {
     pub fn new(mut source: impl Read + 'a) -> io::Result<Self> {
         let mut sample = Vec::new();
         source.by_ref().take(SAMPLE_BYTES).read_to_end(&mut sample)?;
-        if let Some((_, advice)) = FOREIGN.iter().find(|(magic, _)| sample.starts_with(magic)) {
-            return Err(io::Error::new(io::ErrorKind::InvalidData, *advice));
+        if UTF_32_MARKS.iter().any(|mark| sample.starts_with(mark)) {
+            return Err(io::Error::other("the file is in UTF-32; save it as UTF-8"));
         }
         let utf_16 = utf_16_order(&sample);
         let bytes = Cursor::new(sample).chain(source);
@@ -249,8 +239,8 @@ mod tests {
     }
 
     #[test]
-    fn a_compressed_file_is_refused_with_advice() {
-        let error = Lines::new(&b"\x28\xb5\x2f\xfd..."[..]).err().unwrap();
-        assert!(error.to_string().contains("zstd"));
+    fn utf_32_is_refused_with_advice() {
+        let error = Lines::new(&b"\xff\xfe\0\0a\0\0\0"[..]).err().unwrap();
+        assert!(error.to_string().contains("save it as UTF-8"));
     }
 }

@@ -13,6 +13,12 @@ pub struct GameError {
     pub(super) cause: Cause,
 }
 
+impl GameError {
+    pub fn is_null_move(&self) -> bool {
+        self.cause == Cause::NullMove
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(super) enum Cause {
     #[error("{0:?} is not a tag pair such as [White \"Name\"]")]

@@ -19,3 +19,4 @@ mod write;
 pub use error::GameError;
 pub use record::{Record, Tags};
 pub use split::{Games, RawGame};
+pub use tokens::starts_with_tag;

@@ -4,17 +4,28 @@ use super::error::{Cause, GameError};
 use super::record::Record;
 use super::split::RawGame;
 use super::tokens::{Token, Tokens};
-use crate::chess::{Color, Game, ParsedFen, Position, Variant};
+use crate::chess::{Color, Game, ParsedFen, Position, Variant, is_sign};
 
 impl RawGame {
     /// Plays the main line and gathers its comments.
     pub fn replay(&self) -> Result<Record, GameError> {
+        let (record, fault) = self.replay_up_to_fault()?;
+        fault.map_or(Ok(record), Err)
+    }
+
+    /// The same, but a fault among the moves only ends the game there.
+    pub fn replay_up_to_fault(&self) -> Result<(Record, Option<GameError>), GameError> {
         if let Some(fault) = &self.fault {
             return Err(fault.clone());
         }
         let start = self.start().map_err(|cause| GameError { line: self.line, cause })?;
         let (game, comments) = (Game::new(start), vec![String::new()]);
         let mut record = Record { tags: self.tags.clone(), game, comments };
+        let fault = self.play_into(&mut record).err();
+        Ok((record, fault))
+    }
+
+    fn play_into(&self, record: &mut Record) -> Result<(), GameError> {
         let mut open_variations = Vec::new();
         for (offset, token) in Tokens::new(&self.movetext) {
             let refuse = |cause| self.error_at(offset, cause);
@@ -32,7 +43,7 @@ impl RawGame {
         }
         match open_variations.first() {
             Some(&offset) => Err(self.error_at(offset, Cause::OpenVariation)),
-            None => Ok(record),
+            None => Ok(()),
         }
     }
 
@@ -108,6 +119,5 @@ fn without_move_number(word: &str) -> &str {
 
 fn is_annotation(word: &str) -> bool {
     let is_nag = word.strip_prefix('$').is_some_and(|number| number.parse::<u8>().is_ok());
-    let is_sign = word.chars().all(|c| "!?+-–−=/#~±∓⩲⩱∞□".contains(c));
-    is_nag || is_sign || matches!(word, "e.p." | "ep" | "N")
+    is_nag || word.chars().all(is_sign) || matches!(word, "e.p." | "ep" | "N")
 }

@@ -31,6 +31,13 @@ impl<'a> Games<'a> {
     pub fn new(source: impl Read + 'a) -> io::Result<Self> {
         Ok(Self { lines: Lines::new(source)?, splitter: Splitter::default() })
     }
+
+    /// For a stream that showed itself to be PGN by its `first` line.
+    pub fn after(first: &Line, lines: Lines<'a>) -> Self {
+        let mut splitter = Splitter::default();
+        splitter.read(first);
+        Self { lines, splitter }
+    }
 }
 
 impl Iterator for Games<'_> {

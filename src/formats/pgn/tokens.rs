@@ -73,6 +73,10 @@ impl<'a> Iterator for Tokens<'a> {
     }
 }
 
+pub fn starts_with_tag(line: &str) -> bool {
+    matches!(Tokens::new(line).next(), Some((_, Token::Tag(..))))
+}
+
 /// Files that were joined end to end have byte order marks and end-of-file marks inside them.
 fn is_blank(c: char) -> bool {
     c.is_whitespace() || c.is_control() || c == '\u{feff}'

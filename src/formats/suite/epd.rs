@@ -5,7 +5,7 @@
 
 use super::tokens::{self, Token};
 use super::{Fault, Place, Record};
-use crate::chess::{Move, Position};
+use crate::chess::{Move, Position, is_sign};
 
 const POSITION_FIELDS: usize = 4;
 const OPCODES: [&str; 9] = ["bm", "am", "dm", "ce", "acd", "id", "hmvc", "fmvn", "pv"];
@@ -41,7 +41,7 @@ pub fn starts_with_board(text: &str) -> bool {
     word.matches('/').count() > 2 && !word.contains([',', ';', '|', '"', ':'])
 }
 
-pub fn read(text: &str, place: Place) -> Result<Record, Fault> {
+pub fn read(text: &str, place: Place, needs_answer: bool) -> Result<Record, Fault> {
     let mut tokens = tokens::split(text);
     unglue_clock(&mut tokens);
     let is_word = |token: &&Token| matches!(token, Token::Word(_));
@@ -62,7 +62,9 @@ pub fn read(text: &str, place: Place) -> Result<Record, Fault> {
     }
     let mut record = place.record(&fen)?;
     for operation in &operations {
-        operation.apply(&mut record)?;
+        operation
+            .apply(&mut record)
+            .or_else(|fault| if needs_answer { Err(fault) } else { Ok(()) })?;
     }
     // Of two ids the first counts, since free text may quote another.
     let mut ids = operations.iter().filter(|found| found.opcode == Opcode::Named("id"));
@@ -124,9 +126,9 @@ impl Operation<'_> {
         match self.opcode {
             Opcode::Named("bm") => {
                 let (distances, moves): (Vec<_>, Vec<_>) =
-                    list(&text).partition(|item| item.starts_with('#'));
+                    list(&text).into_iter().partition(|item| item.starts_with('#'));
                 for distance in distances {
-                    record.dm = Some(mate_distance("bm", distance)?);
+                    record.dm = Some(mate_distance("bm", &distance)?);
                 }
                 add_moves("bm", &mut record.bm, moves, &record.position)?;
             }
@@ -147,22 +149,31 @@ impl Operation<'_> {
     }
 }
 
-/// The items of a list of moves, without remarks that stand apart as in `Qd1 +`.
-fn list(text: &str) -> impl Iterator<Item = &str> {
-    let is_remark = |item: &str| {
-        item.chars().all(|symbol| "+#!?-".contains(symbol)) || matches!(item, "e.p." | "ep")
-    };
-    text.split([' ', ',']).filter(move |item| !is_remark(item))
+/// The items of a list of moves. Remarks may stand apart as in `Qd1 +`, and promotions as in `c8 = Q`.
+fn list(text: &str) -> Vec<String> {
+    let mut items: Vec<String> = Vec::new();
+    for item in text.split([' ', ',']) {
+        match (item.trim_matches(is_sign), items.last_mut()) {
+            ("" | "e.p." | "ep", _) => {}
+            (piece @ ("Q" | "R" | "B" | "N"), Some(push))
+                if push.trim_end_matches('=').ends_with(['1', '8']) =>
+            {
+                push.push_str(piece);
+            }
+            _ => items.push(item.into()),
+        }
+    }
+    items
 }
 
-fn add_moves<'a>(
+fn add_moves(
     opcode: &'static str,
     moves: &mut Vec<Move>,
-    texts: impl IntoIterator<Item = &'a str>,
+    texts: Vec<String>,
     position: &Position,
 ) -> Result<(), Fault> {
     for text in texts {
-        let mv = position.parse_move(text).map_err(|error| Fault::Move(opcode, error))?;
+        let mv = position.parse_move(&text).map_err(|error| Fault::Move(opcode, error))?;
         if !moves.contains(&mv) {
             moves.push(mv);
         }

@@ -1,4 +1,4 @@
-//! Test suites: EPD and Lichess puzzle CSV, read as a stream. The contents tell the two apart.
+//! Test suites: EPD, Lichess puzzle CSV and PGN puzzles, read as a stream. The contents tell them apart.
 
 mod epd;
 mod puzzle;
@@ -7,14 +7,18 @@ mod record;
 mod tests;
 mod tokens;
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 pub use record::Record;
 
+use super::pgn::{GameError, Games, starts_with_tag};
 use super::text::{Lines, TextError};
 use crate::chess::{FenError, MoveError, ParsedFen};
+use crate::files::open_or_stdin;
+
+/// How many warnings wait for a sign that the file is a suite at all. Any more are only counted.
+const MAX_HELD_BACK: usize = 100;
 
 /// Why a suite cannot be read any further.
 #[derive(Debug, thiserror::Error)]
@@ -23,6 +27,8 @@ pub enum SuiteError {
     Unreadable { name: String, cause: io::Error },
     #[error("{name} has no usable record")]
     NothingUsable { name: String },
+    #[error("{name} has no usable record: a suite is EPD, puzzle CSV, or PGN with FEN tags")]
+    WrongFormat { name: String },
 }
 
 /// Why one record cannot be used.
@@ -30,6 +36,12 @@ pub enum SuiteError {
 enum Fault {
     #[error("this is neither an EPD record nor a puzzle row")]
     NoPosition,
+    #[error("the game has no FEN tag, so it is no puzzle")]
+    NoFenTag,
+    #[error(transparent)]
+    Game(#[from] GameError),
+    #[error(transparent)]
+    Text(TextError),
     #[error(transparent)]
     Fen(#[from] FenError),
     #[error("{0}: {1}")]
@@ -71,36 +83,52 @@ impl Place<'_> {
 /// Any other record is logged with its place and cause, counted, and passed over.
 pub struct Suite<'a> {
     name: String,
-    /// None after the end or an error.
-    lines: Option<Lines<'a>>,
+    source: Source<'a>,
     table: puzzle::Table,
+    needs_answers: bool,
     usable: u64,
     invalid: u64,
+    /// A file of another format is named once, and not on each line.
+    held_back: Vec<String>,
 }
+
+enum Source<'a> {
+    Lines(Lines<'a>),
+    Games(Box<Games<'a>>),
+    Ended,
+}
+
+/// A line's number, and the record that starts there.
+type Entry = (u64, Result<Record, Fault>);
 
 impl<'a> Suite<'a> {
     /// Opens a file, or standard input for `-`.
     pub fn open(path: &Path) -> Result<Self, SuiteError> {
-        if path == Path::new("-") {
-            return Self::new("stdin", io::stdin());
-        }
-        let name = path.display().to_string();
-        match File::open(path) {
-            Ok(file) => Self::new(&name, file),
-            Err(cause) => Err(SuiteError::Unreadable { name, cause }),
+        match open_or_stdin(path) {
+            (name, Ok(contents)) => Self::new(&name, contents),
+            (name, Err(cause)) => Err(SuiteError::Unreadable { name, cause }),
         }
     }
 
     /// `name` stands for the source in messages and in the ids of records that have none.
     pub fn new(name: &str, source: impl Read + 'a) -> Result<Self, SuiteError> {
-        let name = name.to_owned();
-        match Lines::new(source) {
-            Ok(lines) => {
-                let table = puzzle::Table::default();
-                Ok(Self { name, lines: Some(lines), table, usable: 0, invalid: 0 })
-            }
-            Err(cause) => Err(SuiteError::Unreadable { name, cause }),
-        }
+        let unreadable = |cause| SuiteError::Unreadable { name: name.into(), cause };
+        let source = Source::Lines(Lines::new(source).map_err(unreadable)?);
+        let (table, usable, invalid, held_back) = Default::default();
+        Ok(Self {
+            name: name.into(),
+            source,
+            table,
+            needs_answers: true,
+            usable,
+            invalid,
+            held_back,
+        })
+    }
+
+    /// For a reader of positions alone, to whom a faulty EPD operation does not matter.
+    pub fn without_answers(self) -> Self {
+        Self { needs_answers: false, ..self }
     }
 
     pub fn name(&self) -> &str {
@@ -117,35 +145,74 @@ impl<'a> Suite<'a> {
         &mut self,
         admit: impl Fn(Record) -> Result<T, String>,
     ) -> Result<Option<T>, SuiteError> {
-        let Some(mut lines) = self.lines.take() else { return Ok(None) };
-        while let Some(line) = lines.next() {
-            let (number, outcome) = match line {
-                Ok(line) => match self.read(line.number, line.text.trim()) {
-                    Ok(None) => continue,
-                    Ok(Some(record)) => (line.number, admit(record)),
-                    Err(fault) => (line.number, Err(fault.to_string())),
-                },
-                Err(error @ TextError::TooLong { line }) => (line, Err(error.to_string())),
-                Err(TextError::Io(cause)) => {
-                    return Err(SuiteError::Unreadable { name: self.name.clone(), cause });
-                }
+        while !matches!(self.source, Source::Ended) {
+            let (line, record) = match self.next_entry() {
+                Some(Ok(entry)) => entry,
+                ending => return self.end(ending.and_then(Result::err)).map(|()| None),
             };
-            match outcome {
+            let is_foreign = matches!(record, Err(Fault::NoPosition | Fault::NoFenTag));
+            match record.map_err(|fault| fault.to_string()).and_then(&admit) {
                 Ok(admitted) => {
                     self.usable += 1;
-                    self.lines = Some(lines);
+                    self.held_back.drain(..).for_each(|warning| log::warn!("{warning}"));
                     return Ok(Some(admitted));
                 }
                 Err(cause) => {
                     self.invalid += 1;
-                    log::warn!("{}: {cause}", Place { name: &self.name, line: number });
+                    let warning = format!("{}: {cause}", Place { name: &self.name, line });
+                    if !is_foreign || self.usable > 0 {
+                        log::warn!("{warning}");
+                    } else if self.held_back.len() < MAX_HELD_BACK {
+                        self.held_back.push(warning);
+                    }
                 }
             }
         }
-        if self.usable == 0 {
-            return Err(SuiteError::NothingUsable { name: self.name.clone() });
-        }
         Ok(None)
+    }
+
+    fn end(&mut self, failure: Option<io::Error>) -> Result<(), SuiteError> {
+        self.source = Source::Ended;
+        let name = self.name.clone();
+        match failure {
+            Some(cause) => Err(SuiteError::Unreadable { name, cause }),
+            None if self.usable > 0 => Ok(()),
+            None if self.held_back.len() as u64 == self.invalid.clamp(1, MAX_HELD_BACK as u64) => {
+                Err(SuiteError::WrongFormat { name })
+            }
+            None => Err(SuiteError::NothingUsable { name }),
+        }
+    }
+
+    fn next_entry(&mut self) -> Option<io::Result<Entry>> {
+        loop {
+            let line = match &mut self.source {
+                Source::Ended => return None,
+                Source::Games(games) => {
+                    let name = &self.name;
+                    return Some(games.next()?.map(|raw| {
+                        (raw.line, puzzle::from_game(&raw, Place { name, line: raw.line }))
+                    }));
+                }
+                Source::Lines(lines) => match lines.next()? {
+                    Ok(line) => line,
+                    Err(TextError::Io(cause)) => return Some(Err(cause)),
+                    Err(error @ TextError::TooLong { line }) => {
+                        return Some(Ok((line, Err(Fault::Text(error)))));
+                    }
+                },
+            };
+            let text = line.text.trim();
+            if self.usable == 0 && starts_with_tag(text) {
+                if let Source::Lines(lines) = std::mem::replace(&mut self.source, Source::Ended) {
+                    self.source = Source::Games(Games::after(&line, lines).into());
+                }
+                // What came before the first tag was a comment.
+                self.invalid -= self.held_back.drain(..).count() as u64;
+            } else if let Some(record) = self.read(line.number, text).transpose() {
+                return Some(Ok((line.number, record)));
+            }
+        }
     }
 
     /// The record on a line, or None for a line that is not meant to hold one.
@@ -154,7 +221,7 @@ impl<'a> Suite<'a> {
         if text.is_empty() || text.starts_with('#') {
             Ok(None)
         } else if epd::starts_with_board(text) && !self.table.starts_with_fen() {
-            epd::read(text, place).map(Some)
+            epd::read(text, place, self.needs_answers).map(Some)
         } else {
             self.table.read(text, place)
         }

@@ -1,4 +1,4 @@
-//! Rows of the Lichess puzzle table, with or without its header.
+//! Puzzles: rows of the Lichess table, with or without its header, and games of PGN.
 //!
 //! A row's FEN is the position before the opponent's move, which is the first of its moves.
 
@@ -8,6 +8,8 @@ use csv::StringRecord;
 
 use super::epd::starts_with_board;
 use super::{Fault, Place, Record};
+use crate::chess::Position;
+use crate::formats::pgn::RawGame;
 
 /// Spreadsheets save with any of these.
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -47,6 +49,8 @@ fn reader(delimiter: u8) -> Reader {
 pub struct Table {
     /// For each delimiter that has been met. Building one costs more than reading a row.
     readers: [Option<Reader>; DELIMITERS.len()],
+    /// The place in [`DELIMITERS`] of the file's.
+    delimiter: usize,
     header: Option<Columns>,
 }
 
@@ -58,10 +62,11 @@ impl Table {
 
     /// The puzzle on a line, or None for a header or an empty row.
     pub fn read(&mut self, text: &str, place: Place) -> Result<Option<Record>, Fault> {
-        let row = self.split(text).ok_or(Fault::NoPosition)?;
-        if row.iter().all(str::is_empty) || text.starts_with("sep=") {
+        let is_filler = |byte| DELIMITERS.contains(&byte) || b"\" ".contains(&byte);
+        if text.bytes().all(is_filler) || text.starts_with("sep=") {
             return Ok(None);
         }
+        let row = self.split(text).ok_or(Fault::NoPosition)?;
         let guessed = Columns::around_fen(&row);
         if guessed.is_none()
             && let Some(header) = Columns::named_by(&row)
@@ -75,10 +80,22 @@ impl Table {
         puzzle(&row, columns.ok_or(Fault::NoPosition)?, place).map(Some)
     }
 
-    /// Splits a line at the delimiter that comes first in it.
+    /// The file's delimiter is the one that sets a FEN or its heading apart. It changes only if it fails
+    /// to and another does, as where two files have been joined.
     fn split(&mut self, text: &str) -> Option<StringRecord> {
-        let used = text.bytes().find_map(|byte| DELIMITERS.iter().position(|&mark| mark == byte));
-        let used = used.unwrap_or(0);
+        let shows_fen = |row: &StringRecord| {
+            row.len() > 1 && (row.iter().any(starts_with_board) || Columns::named_by(row).is_some())
+        };
+        for delimiter in [self.delimiter].into_iter().chain(0..DELIMITERS.len()) {
+            if let Some(row) = self.split_at(delimiter, text).filter(shows_fen) {
+                self.delimiter = delimiter;
+                return Some(row);
+            }
+        }
+        self.split_at(self.delimiter, text)
+    }
+
+    fn split_at(&mut self, used: usize, text: &str) -> Option<StringRecord> {
         let reader = self.readers[used].get_or_insert_with(|| reader(DELIMITERS[used]));
         *reader.get_mut() = Cursor::new(text.into());
         reader.seek_raw(SeekFrom::Start(0), csv::Position::new()).ok()?;
@@ -99,11 +116,24 @@ fn puzzle(row: &StringRecord, columns: Columns, place: Place) -> Result<Record, 
     let [opponents, answer, ..] = moves[..] else { return Err(Fault::ShortPuzzle) };
     record.position = record.position.after(opponents);
     record.bm = vec![answer];
-    if end.is_checkmate() && end.turn() != record.position.turn() {
-        record.dm = Some(moves.len() as u32 / 2);
-    }
+    record.dm = mate_distance(&end, moves.len() - 1);
     if let Some(id) = columns.id.and_then(|column| row.get(column)).filter(|id| !id.is_empty()) {
         record.id = id.into();
     }
     Ok(record)
+}
+
+/// A game from a set-up position, whose first move is the answer.
+pub fn from_game(raw: &RawGame, place: Place) -> Result<Record, Fault> {
+    raw.tags.get("FEN").ok_or(Fault::NoFenTag)?;
+    let game = raw.replay()?.game;
+    let id = raw.tags.get("PuzzleId").map_or_else(|| place.to_string(), Into::into);
+    let bm = game.moves().first().copied().into_iter().collect();
+    let dm = mate_distance(game.position(), game.moves().len());
+    Ok(Record { bm, dm, ..Record::new(id, game.start().clone()) })
+}
+
+/// In moves, if a solution of so many `plies` ends with the solver's mate.
+fn mate_distance(end: &Position, plies: usize) -> Option<u32> {
+    (end.is_checkmate() && plies % 2 == 1).then_some(plies.div_ceil(2) as u32)
 }

@@ -178,10 +178,11 @@ fn invalid_records_are_counted_and_reading_goes_on() {
 
 #[test]
 fn a_file_without_a_usable_record_is_one_error() {
-    for text in ["", "# Only a comment\n", "nonsense\n"] {
+    let formats = ": a suite is EPD, puzzle CSV, or PGN with FEN tags";
+    for (text, advice) in [("", ""), ("# Only a comment\n", ""), ("nonsense\n", formats)] {
         let suite = Suite::new("file", text.as_bytes()).unwrap();
         let errors: Vec<_> = suite.map(|item| item.unwrap_err().to_string()).collect();
-        assert_eq!(errors, ["file has no usable record"]);
+        assert_eq!(errors, [format!("file has no usable record{advice}")]);
     }
 }
 

@@ -13,7 +13,6 @@ mod tests;
 mod weak_games;
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -25,6 +24,7 @@ pub use store::Folder;
 
 use super::matches::Fault;
 use super::split::Split;
+use crate::files;
 use crate::formats::pgn::{GameError, Games, RawGame};
 use crate::formats::suite::Record;
 use crate::search::SetupError;
@@ -59,7 +59,7 @@ pub fn pgn_games(
         let warn = |error: &GameError| log::warn!("{}:{}: {error}", path.display(), error.line);
         raw.replay().inspect_err(warn).ok().map(|record| Source::Played(Box::new(record.game)))
     };
-    let games = File::open(path).and_then(Games::new).map_err(unreadable)?;
+    let games = files::open(path).and_then(Games::new).map_err(unreadable)?;
     Ok(games.filter_map(move |raw| raw.map(replay).map_err(unreadable).transpose()))
 }
 

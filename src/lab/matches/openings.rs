@@ -11,7 +11,7 @@ use super::internal::Internal;
 use super::player::{Allowance, Fault, Player};
 use crate::chess::{Game, Position, Variant};
 use crate::files::read_within;
-use crate::formats::pgn::{Games, RawGame};
+use crate::formats::pgn::{GameError, Games, RawGame, starts_with_tag};
 use crate::formats::suite::{Record, Suite, SuiteError};
 use crate::formats::text::Lines;
 use crate::search::Settings;
@@ -125,13 +125,13 @@ fn is_level(game: &Game, judge: &mut Internal) -> bool {
 fn is_pgn(bytes: &[u8]) -> io::Result<bool> {
     let shows_pgn = |text: &str| match text.strip_prefix("1.") {
         Some(moves) => moves.matches('/').count() < 7,
-        None => text.starts_with('[') && text.contains("\"]"),
+        None => starts_with_tag(text),
     };
     Ok(Lines::new(bytes)?.flatten().any(|line| shows_pgn(line.text.trim_start())))
 }
 
 fn read_epd(name: &str, bytes: &[u8]) -> Result<Vec<Game>, SuiteError> {
-    let mut suite = Suite::new(name, bytes)?;
+    let mut suite = Suite::new(name, bytes)?.without_answers();
     let admit = |record: Record| playable(Game::new(record.position));
     std::iter::from_fn(|| suite.next_admitted(admit).transpose()).collect()
 }
@@ -148,7 +148,12 @@ fn read_pgn(name: &str, bytes: &[u8], plies: usize) -> io::Result<Vec<Game>> {
 }
 
 fn opening_of(raw: &RawGame, plies: usize) -> Result<Game, (u64, String)> {
-    let whole = raw.replay().map_err(|error| (error.line, error.to_string()))?.game;
+    let refusal = |error: GameError| (error.line, error.to_string());
+    let (record, fault) = raw.replay_up_to_fault().map_err(refusal)?;
+    let whole = record.game;
+    if let Some(fault) = fault.filter(|_| whole.moves().len() < plies) {
+        return Err(refusal(fault));
+    }
     let mut game = Game::new(whole.start().clone());
     whole.moves().iter().take(plies).for_each(|&mv| game.play(mv));
     playable(game).map_err(|cause| (raw.line, cause))

@@ -38,7 +38,7 @@ impl FirstByKey {
         reading: Parts,
         meter: &mut Meter,
     ) -> Result<Option<Move>, Halt> {
-        if !reading.has(Parts::KEY) {
+        if !reading.contains(Parts::KEY) {
             return Ok(None);
         }
         let root = (node.ply == 0).then(|| node.position.key());

@@ -30,13 +30,13 @@ pub struct Tension<'a, O = ()> {
 
 impl Default for Tension<'_> {
     fn default() -> Self {
-        Self::without(Parts::NONE)
+        Self::without(Parts::empty())
     }
 }
 
 impl Tension<'_> {
     pub fn without(left_out: Parts) -> Self {
-        Self::new(&BUILT_IN, &(), Parts::ALL - left_out)
+        Self::new(&BUILT_IN, &(), Parts::all() - left_out)
     }
 }
 
@@ -67,13 +67,13 @@ impl<O: BatchObserver> MovePicker for Tension<'_, O> {
     }
 
     fn on_cutoff(&mut self, node: &Node, best: Move, failed: &[Move]) {
-        if self.parts.has(Parts::HISTORY) || !node.is_play() {
+        if self.parts.contains(Parts::HISTORY) || !node.is_play() {
             self.staged.on_cutoff(node, best, failed);
         }
     }
 
     fn on_fail_low(&mut self, node: &Node) {
-        if self.parts.has(Parts::HISTORY) {
+        if self.parts.contains(Parts::HISTORY) {
             self.staged.on_fail_low(node);
         }
     }

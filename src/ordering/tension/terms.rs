@@ -46,7 +46,7 @@ macro_rules! terms {
             #[allow(dead_code, reason = "some policies need it only to be trained")]
             pub fn parts(self) -> Parts {
                 match self {
-                    $(Self::$name => Parts::NONE $(| Parts::$part)*,)*
+                    $(Self::$name => Parts::empty() $(| Parts::$part)*,)*
                 }
             }
         }

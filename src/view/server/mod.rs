@@ -133,7 +133,7 @@ struct Choice {
 
 async fn open(Query(choice): Query<Choice>, body: Result<Bytes, BytesRejection>) -> Response {
     match body {
-        Ok(bytes) => off_thread(move || open::read(&bytes, choice.game).map(Json)).await,
+        Ok(bytes) => off_thread(move || open::read_upload(bytes, choice.game).map(Json)).await,
         Err(fault) if fault.status() == StatusCode::PAYLOAD_TOO_LARGE => {
             (fault.status(), open::too_large().to_string()).into_response()
         }

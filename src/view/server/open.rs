@@ -1,5 +1,6 @@
 //! Reading what the user pastes or opens: FENs, one to a line, or a PGN.
 
+use std::io::Cursor;
 use std::path::Path;
 
 use axum::body::Bytes;
@@ -8,8 +9,8 @@ use serde::Serialize;
 use super::Refusal;
 use super::place::read_fen;
 use crate::chess::{Game, Position};
-use crate::files::read_within;
-use crate::formats::pgn::{Games, RawGame, Tags};
+use crate::files::{read_within, unpack_within};
+use crate::formats::pgn::{GameError, Games, RawGame, Tags};
 use crate::formats::text::{Line, Lines};
 
 /// The largest file.
@@ -66,7 +67,11 @@ pub struct Heading {
 }
 
 /// The game at `index`. With no index, the only game, or the list if there are several.
-pub fn read(bytes: &[u8], index: Option<usize>) -> Result<Opened, Refusal> {
+pub fn read_upload(upload: Bytes, index: Option<usize>) -> Result<Opened, Refusal> {
+    read(&unpack_within(Cursor::new(upload), MAX_MIB).map_err(refuse)?, index)
+}
+
+fn read(bytes: &[u8], index: Option<usize>) -> Result<Opened, Refusal> {
     let mut entries = entries(bytes)?;
     if let Some(index) = index {
         let missing = || Refusal::new("the file has no such game");
@@ -138,12 +143,20 @@ impl Entry {
                 })
             }
             Self::Pgn(raw) => {
-                let record = raw.replay().map_err(|cause| {
+                let refuse = |cause: GameError| {
                     Refusal::new(format!("bad PGN at line {}: {cause}", cause.line))
-                })?;
+                };
+                let (record, notes) = match raw.replay_up_to_fault().map_err(refuse)? {
+                    (record, None) => (record, Vec::new()),
+                    (record, Some(fault)) if fault.is_null_move() => (
+                        record,
+                        vec![format!("the game stops at line {}, where {fault}", fault.line)],
+                    ),
+                    (_, Some(fault)) => return Err(refuse(fault)),
+                };
                 let comments = record.comments.iter().map(|text| without_commands(text)).collect();
                 let heading = Some(self.heading());
-                Ok(GameRecord { comments, heading, ..GameRecord::new(&record.game) })
+                Ok(GameRecord { comments, heading, notes, ..GameRecord::new(&record.game) })
             }
         }
     }

@@ -62,7 +62,7 @@ impl Replies {
         tally.add(Term::Evasions, [king_steps, by_king, by_others, blocks]);
         tally.add(Term::Captures, [self.captures]);
         tally.add(Term::CounterChecks, [self.checks]);
-        if parts.has(Parts::WINDOW) {
+        if parts.contains(Parts::WINDOW) {
             tally.add(Term::WorstReply, [centred(subject.surplus - self.greatest_gain, 4)]);
         }
     }

@@ -99,7 +99,7 @@ impl<'a> Reader<'a> {
         let officers = position.officers(position.turn()) | position.officers(!position.turn());
         tally.add(Term::Phase, [count(officers) / 2]);
         if let Aim::Material { needed, enough, .. } = aim
-            && self.reading.has(Parts::WINDOW)
+            && self.reading.contains(Parts::WINDOW)
         {
             let graded = |pawns: i32| match pawns {
                 _ if pawns <= -UNBOUNDED => 0,
@@ -134,16 +134,16 @@ impl<'a> Reader<'a> {
         self.describe_on_the_board(subject, tally);
         self.survey.describe_move(subject, post, tally);
 
-        if parts.has(Parts::WINDOW) {
+        if parts.contains(Parts::WINDOW) {
             tally.add(Term::Surplus, [centred(subject.surplus, 4), gives_check.into()]);
         }
-        if parts.has(Parts::HISTORY) {
+        if parts.contains(Parts::HISTORY) {
             self.describe_history(subject, tally);
         }
-        if parts.has(Parts::KEY) {
+        if parts.contains(Parts::KEY) {
             tally.add(Term::FirstByKey, [(self.first_by_key == Some(mv)).into()]);
         }
-        if gives_check && parts.has(Parts::REPLIES) {
+        if gives_check && parts.contains(Parts::REPLIES) {
             meter.probe()?;
             *tally = lookahead::describe(self.node.position, subject, parts, tally.clone());
         }

@@ -55,7 +55,7 @@ impl<'a, O: BatchObserver> Batches<'a, O> {
     #[inline]
     pub fn accepts(&mut self, node: &Node) -> bool {
         if let Stage::Undecided = self.stage {
-            let accepts = self.parts.has(Parts::POLICY) && schedule::uses_policy(node);
+            let accepts = self.parts.contains(Parts::POLICY) && schedule::uses_policy(node);
             self.stage = if accepts { Stage::HashMove } else { Stage::Declined };
         }
         !matches!(self.stage, Stage::Declined)

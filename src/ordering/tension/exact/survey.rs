@@ -74,7 +74,7 @@ impl<'a> Survey<'a> {
             enemy_king,
             ring: get_king_moves(enemy_king),
         };
-        if parts.has(Parts::SAFETY) {
+        if parts.contains(Parts::SAFETY) {
             survey.find_perils();
         }
         survey
@@ -112,7 +112,7 @@ impl<'a> Survey<'a> {
 
     #[inline]
     pub fn describe_node(&self, tally: &mut impl Tally) {
-        if self.parts.has(Parts::KING) {
+        if self.parts.contains(Parts::KING) {
             let (position, us) = (self.position, self.position.turn());
             let flights = self.ring - position.side(!us) - self.ours.any();
             let held = [flights, self.ring & self.ours.any(), self.ring & self.ours.several()];
@@ -134,7 +134,7 @@ impl<'a> Survey<'a> {
         } else {
             (second.pawns * second.square.has(from) as i32, first)
         };
-        if self.parts.has(Parts::SAFETY) {
+        if self.parts.contains(Parts::SAFETY) {
             tally.add(Term::Origin, self.state(piece as usize, piece, from));
             tally.add(Term::Burden, [worth(own), worth(burden.pawns)]);
             tally.add(
@@ -142,7 +142,7 @@ impl<'a> Survey<'a> {
                 [greatest(position, held_alone & position.side(us) & self.theirs.any())],
             );
         }
-        if self.parts.has(Parts::KING) {
+        if self.parts.contains(Parts::KING) {
             let own_ring = get_king_moves(position.king(us)) & self.theirs.any();
             let guards = (reach & own_ring) - self.ours.many();
             tally.add(Term::Post, [count(held_alone & self.ring), count(guards)]);
@@ -159,10 +159,10 @@ impl<'a> Survey<'a> {
         let blockers = position.occupied() - mv.from.bitboard() - self.enemy_king.bitboard();
         let reach = attacks(mv.promotion.unwrap_or(piece), us, mv.to, blockers);
         let fresh = reach - post.reach;
-        if self.parts.has(Parts::SAFETY) {
+        if self.parts.contains(Parts::SAFETY) {
             self.describe_safety(subject, post, reach, tally);
         }
-        if self.parts.has(Parts::THREATS) {
+        if self.parts.contains(Parts::THREATS) {
             let prey = fresh & self.prey[piece as usize];
             tally
                 .add(Term::Prey, [greatest(position, prey), (prey.len() > 1).into(), holds.into()]);
@@ -174,7 +174,7 @@ impl<'a> Survey<'a> {
             let free = reach - position.side(us) - self.theirs.any();
             tally.add(Term::Scope, [piece as usize, count(free).div_ceil(2)]);
         }
-        if self.parts.has(Parts::KING) {
+        if self.parts.contains(Parts::KING) {
             let doubled = (fresh & self.ring & self.ours.any()) - self.theirs.several();
             tally.add(Term::Net, [count(post.flights - reach), count(doubled), gives_check.into()]);
             let files = (mv.to.file() as usize).abs_diff(self.enemy_king.file() as usize);
@@ -201,7 +201,7 @@ impl<'a> Survey<'a> {
         let is_relief = relief.has(mv.to);
         tally
             .add(Term::Aid, [worth(burden), (!reach.is_disjoint(square)).into(), is_relief.into()]);
-        if self.parts.has(Parts::WINDOW) {
+        if self.parts.contains(Parts::WINDOW) {
             let guards = self.ours.at(mv.to).saturating_sub(!is_push as usize);
             let estimate = self.loss(mv.promotion.unwrap_or(piece), mv.to, guards);
             let here = if holds { estimate.min(gain) } else { estimate.max(gain + 1) };

@@ -37,15 +37,16 @@ pub struct PolicyScorer {
 impl PolicyScorer {
     pub fn new(parts: Parts) -> Self {
         let sight = match parts {
-            _ if parts.has(Parts::COUNTS) => Sight::Counts,
-            _ if parts.has(Parts::SAFETY) => Sight::Masks,
+            _ if parts.contains(Parts::COUNTS) => Sight::Counts,
+            _ if parts.contains(Parts::SAFETY) => Sight::Masks,
             _ => Sight::Neither,
         };
         // A policy that was trained without the field needs nothing else taken out.
         let whole = Policy::built_in(sight);
-        let is_whole = parts == Parts::ALL || sight != Sight::Counts;
+        let is_whole = parts == Parts::all() || sight != Sight::Counts;
         let policy = if is_whole { Cow::Borrowed(whole) } else { Cow::Owned(whole.only(parts)) };
-        let (has_masks, has_shortcut) = (parts.has(Parts::HORIZON), parts.has(Parts::SHORTCUT));
+        let (has_masks, has_shortcut) =
+            (parts.contains(Parts::HORIZON), parts.contains(Parts::SHORTCUT));
         let threats = ThreatScorer { has_masks, has_shortcut };
         Self { policy, sight, parts, first_by_key: FirstByKey::default(), threats }
     }
@@ -56,7 +57,9 @@ impl PolicyScorer {
         let is_worth_it = node.depth >= p::policy_min_depth()
             && node.margin > -p::policy_futility_margin() * node.depth
             && !node.position.in_check();
-        node.is_play() && self.parts.has(Parts::POLICY) && (is_worth_it || key::is_affordable(node))
+        node.is_play()
+            && self.parts.contains(Parts::POLICY)
+            && (is_worth_it || key::is_affordable(node))
     }
 
     fn opinion(&self, node: &Node, mv: Move) -> Option<Opinion> {

@@ -88,7 +88,7 @@ impl Policy {
     /// The policy without the terms that need more than `parts`.
     pub fn only(&self, parts: Parts) -> Self {
         let mut policy = self.clone();
-        for term in Term::ALL.iter().filter(|term| !parts.has(term.parts())) {
+        for term in Term::ALL.iter().filter(|term| !parts.contains(term.parts())) {
             policy.0[term.rows()].fill(Row::zeroed());
         }
         policy

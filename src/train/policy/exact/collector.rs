@@ -47,13 +47,14 @@ impl Collector {
     pub fn new(policies: &'static Policies, seed: u64) -> Result<Self, TrainError> {
         let mut random = fastrand::Rng::with_seed(seed);
         let reservoir = Reservoir::new(random.fork());
-        let watched =
-            || -> Box<dyn MovePicker> { Box::new(Tension::new(policies, &reservoir, Parts::ALL)) };
+        let watched = || -> Box<dyn MovePicker> {
+            Box::new(Tension::new(policies, &reservoir, Parts::all()))
+        };
         let settings = Settings { hash_mb: 1, ordering: Ordering::STANDARD, ..Settings::default() };
         Ok(Self {
             watched_prover: Prover::with_pickers(watched),
             engine: Engine::new(settings)?,
-            prover: Prover::with_pickers(|| Box::new(Tension::new(policies, &(), Parts::ALL))),
+            prover: Prover::with_pickers(|| Box::new(Tension::new(policies, &(), Parts::all()))),
             random,
             reservoir,
             samples: Vec::new(),

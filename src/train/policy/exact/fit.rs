@@ -75,7 +75,7 @@ pub fn fit(samples: &[&Sample]) -> (Policy, Losses) {
 
 fn shown_parts(random: &mut fastrand::Rng) -> Parts {
     let dropped = ABLATED.into_iter().filter(|_| random.u8(..ABLATED_ONE_IN) == 0);
-    dropped.fold(Parts::ALL, |shown, part| shown - part)
+    dropped.fold(Parts::all(), |shown, part| shown - part)
 }
 
 fn add(sum: &mut Units, units: &Units) {
@@ -98,7 +98,7 @@ impl Net {
     }
 
     fn mean_loss(&self, samples: &[&Sample]) -> f32 {
-        let losses = samples.iter().map(|sample| f64::from(self.loss(sample, Parts::ALL, None)));
+        let losses = samples.iter().map(|sample| f64::from(self.loss(sample, Parts::all(), None)));
         (losses.sum::<f64>() / samples.len().max(1) as f64) as f32
     }
 
@@ -131,7 +131,7 @@ impl Net {
 
     /// The sample's loss. Its gradient in each weight is added to `gradients`.
     fn loss(&self, sample: &Sample, shown: Parts, gradients: Option<&mut [Units]>) -> f32 {
-        let visible = |row: &usize| shown.has(self.needs[*row]);
+        let visible = |row: &usize| shown.contains(self.needs[*row]);
         let sum = |mut units: Units, rows: &[u16]| {
             let rows = rows.iter().map(|&row| row as usize).filter(visible);
             rows.for_each(|row| add(&mut units, &self.weights[row]));
