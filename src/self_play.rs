@@ -7,6 +7,10 @@ use crate::work::Control;
 /// What to do for the side to move.
 pub enum Turn {
     Search(Limits),
+    #[cfg_attr(
+        not(feature = "train"),
+        allow(dead_code, reason = "only the trainers choose a move")
+    )]
     Play(Move),
     /// End the game before the rules do.
     Stop,

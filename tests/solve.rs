@@ -120,8 +120,9 @@ fn the_text_has_a_line_for_each_position_and_totals_for_each_ordering() {
     let lines: Vec<Vec<_>> = text.lines().map(|line| line.split_whitespace().collect()).collect();
     assert_eq!(lines[0][3..], ["forcing", "c5", "move"]);
     assert_eq!(lines[2], ["wrong", "no:", "Nc7+", "no:", "Nc7+", "h3"]);
-    assert_eq!(lines[4][..5], ["ordering", "solved", "nodes", "probes", "time"]);
-    assert_eq!([&lines[5][..2], &lines[6][..2]], [["forcing", "1/2"], ["c5", "1/2"]]);
+    let totals = &lines[lines.iter().position(|line| line.first() == Some(&"ordering")).unwrap()..];
+    assert_eq!(totals[0][..5], ["ordering", "solved", "nodes", "probes", "time"]);
+    assert_eq!([&totals[1][..2], &totals[2][..2]], [["forcing", "1/2"], ["c5", "1/2"]]);
     assert!(text.contains("Positions: 2. Invalid records: 1."));
 }
 

@@ -114,7 +114,7 @@ impl Solve {
         });
         bar.finish_and_clear();
         let invalid = suites.iter().map(Suite::invalid).sum();
-        if self.json && invalid > 0 {
+        if self.json && invalid > 0 && totals.positions > 0 {
             log::warn!("invalid records: {invalid}");
         } else if !self.json && totals.positions > 0 {
             print_totals(&totals, &names, invalid, out)?;

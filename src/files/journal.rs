@@ -5,12 +5,13 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::guard::{self, Replaces};
+use crate::interrupt::Cleanup;
 
 pub struct Journal {
     file: File,
     is_device: bool,
     /// The file that opening made, until the run has started on it.
-    created: Option<PathBuf>,
+    created: Option<(PathBuf, Cleanup)>,
 }
 
 impl Journal {
@@ -24,7 +25,10 @@ impl Journal {
         if !is_device {
             guard::lock(&file)?;
         }
-        Ok(Self { file, is_device, created: is_new.then(|| path.into()) })
+        let doomed = path.to_owned();
+        let remove = move || drop(std::fs::remove_file(doomed));
+        let created = is_new.then(|| (path.into(), Cleanup::at_exit(remove)));
+        Ok(Self { file, is_device, created })
     }
 
     /// What an earlier run left.
@@ -56,7 +60,7 @@ impl Journal {
 
 impl Drop for Journal {
     fn drop(&mut self) {
-        if let Some(path) = &self.created {
+        if let Some((path, _)) = &self.created {
             // An empty file that stays behind does no harm.
             let _ = std::fs::remove_file(path);
         }

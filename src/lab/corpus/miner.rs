@@ -1,7 +1,7 @@
 //! Mining a corpus from games, a batch at a time, with a draft on disk to resume from.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Mutex;
 
 use rayon::prelude::*;
@@ -9,6 +9,7 @@ use sha2::{Digest, Sha256};
 
 use super::CorpusError;
 use super::category::Category;
+use super::draft::{Draft, Progress};
 use super::finder::{Find, Finder, sites};
 use super::oracle::Oracle;
 use super::quota::{Grade, Quota};
@@ -16,8 +17,7 @@ use super::referee::Referee;
 use super::store;
 use super::weak_games::WeakGames;
 use crate::chess::{Game, Position};
-use crate::files::write_whole;
-use crate::formats::suite::{Record, Suite};
+use crate::formats::suite::Record;
 use crate::lab::matches::Side;
 use crate::lab::solve::exact;
 use crate::lab::split::Split;
@@ -25,7 +25,6 @@ use crate::search::exact::Goal;
 
 /// The games of a batch all see the same quota, so the result does not depend on the threads.
 const BATCH: usize = 32;
-const DRAFT: &str = "draft.epd";
 const GAME_ID_DIGITS: usize = 12;
 
 /// A game to mine.
@@ -57,9 +56,7 @@ struct Tools<'a> {
 }
 
 pub struct Miner<'a> {
-    draft: PathBuf,
-    /// The start of the draft's first line, which names all that decides the corpus.
-    header: String,
+    draft: Draft,
     referee: Option<&'a Side>,
     idle_tools: Mutex<Vec<Tools<'a>>>,
     /// Game ids and positions, so that neither comes twice.
@@ -79,35 +76,21 @@ impl<'a> Miner<'a> {
         per_category: usize,
         referee: Option<&'a Side>,
     ) -> Result<Self, CorpusError> {
+        let (draft, progress, records) = Draft::open(folder, recipe)?;
         let mut miner = Self {
-            draft: folder.join(DRAFT),
-            header: format!("{}; draft of {recipe}; games examined: ", store::HEADER),
+            draft,
             referee,
             idle_tools: Mutex::default(),
             seen: HashSet::new(),
             quota: Quota::new(per_category),
             records: Vec::new(),
-            games_examined: 0,
-            resumed_digest: None,
+            games_examined: progress.games,
+            resumed_digest: progress.digest,
         };
-        if miner.draft.exists() {
-            miner.resume().ok_or_else(|| CorpusError::ForeignDraft(miner.draft.clone()))?;
+        for record in records {
+            miner.admit(record).ok_or_else(|| miner.draft.refusal())?;
         }
         Ok(miner)
-    }
-
-    fn resume(&mut self) -> Option<()> {
-        let text = std::fs::read_to_string(&self.draft).ok()?;
-        let (header, body) = text.split_once('\n')?;
-        let mut words = header.strip_prefix(&self.header)?.split(' ');
-        self.games_examined = words.next()?.parse().ok()?;
-        self.resumed_digest = words.next().map(String::from);
-        if !body.is_empty() {
-            for record in Suite::new(DRAFT, body.as_bytes()).ok()? {
-                self.admit(record.ok()?)?;
-            }
-        }
-        (self.records.len() == body.lines().count()).then_some(())
     }
 
     /// Mines `games` until the quota is met or they run out. `on_batch` hears of the progress.
@@ -122,7 +105,7 @@ impl<'a> Miner<'a> {
         }
         let hex = |digest: &Sha256| hex::encode(digest.clone().finalize());
         if self.resumed_digest.as_ref().is_some_and(|resumed| *resumed != hex(&digest)) {
-            return Err(CorpusError::ForeignDraft(self.draft.clone()));
+            return Err(self.draft.refusal());
         }
         while !self.quota.shortfalls().is_empty() {
             let batch = games.by_ref().take(BATCH).collect::<Result<Vec<_>, _>>()?;
@@ -134,24 +117,20 @@ impl<'a> Miner<'a> {
                 digest.update(source.identity());
             }
             let found = batch.into_par_iter().with_max_len(1).map(|source| self.examine(source));
-            for record in found.collect::<Result<Vec<_>, _>>()?.into_iter().flatten() {
+            let (found, known) = (found.collect::<Result<Vec<_>, _>>()?, self.records.len());
+            for record in found.into_iter().flatten() {
                 self.admit(record);
             }
-            let text = store::epd(
-                &format!("{}{} {}", self.header, self.games_examined, hex(&digest)),
-                &self.records,
-            );
-            write_whole(&self.draft, |file| file.write_all(text.as_bytes()))
-                .map_err(|cause| CorpusError::File(self.draft.clone(), cause))?;
+            let progress = Progress { games: self.games_examined, digest: Some(hex(&digest)) };
+            self.draft.add(&self.records[known..], &progress)?;
             on_batch(self);
         }
         Ok(())
     }
 
     /// Call once the records are safely frozen.
-    pub fn discard_draft(&self) {
-        // A draft that stays behind does no harm.
-        let _ = std::fs::remove_file(&self.draft);
+    pub fn discard_draft(self) {
+        self.draft.discard();
     }
 
     fn examine(&self, source: Source) -> Result<Option<Record>, CorpusError> {

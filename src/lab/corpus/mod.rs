@@ -2,6 +2,7 @@
 //! frozen.
 
 mod category;
+mod draft;
 mod finder;
 mod miner;
 mod oracle;

@@ -24,7 +24,7 @@ pub fn split_of(record: &Record) -> Option<Split> {
 }
 
 /// `header` and the records, a line each.
-pub fn epd<'a>(header: &str, records: impl IntoIterator<Item = &'a Record>) -> String {
+fn epd<'a>(header: &str, records: impl IntoIterator<Item = &'a Record>) -> String {
     let lines = records.into_iter().map(Record::to_string);
     std::iter::once(header.to_owned()).chain(lines).map(|line| line + "\n").collect()
 }

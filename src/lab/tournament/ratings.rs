@@ -76,11 +76,11 @@ fn expected(strengths: &[f64], [a, b]: [usize; 2]) -> f64 {
     1.0 / (1.0 + (strengths[b] - strengths[a]).exp())
 }
 
-/// With one more pair of the widest spread, so that a short run of equal results is not taken for
+/// With half a pair more, of the widest spread, so that a short run of equal results is not taken for
 /// certainty.
 fn squared_errors(pairs: Pairs, expected: f64) -> f64 {
     let seen = pairs.seen().map(|(score, count)| count * (score - expected).powi(2));
-    seen.sum::<f64>() + expected * (1.0 - expected)
+    seen.sum::<f64>() + expected * (1.0 - expected) / 2.0
 }
 
 /// For each player, whether points won lead from it to the anchor and from the anchor to it.
