@@ -78,7 +78,7 @@ fn a_changed_depth_certificate_is_refused_at_the_place() {
         ("7k/8/8", "8/8/8", "line 2: Black does not have exactly one king"),
         ("depth 2", "depth 3", "line 4, after b2c3 h8g7: the reply a1b1 is missing"),
         ("depth 2", "depth 65", "line 3: expected a number from 1 to 64"),
-        ("certificate 1", "certificate 2", "line 1: expected version 1, found \"2\""),
+        ("certificate 1", "certificate 3", "line 1: expected version 1 or 2, found \"3\""),
         ("end", "end\nmore", "line 18: expected nothing after \"end\""),
     ] {
         assert_refused(DEPTH.replacen(old, new, 1), message);

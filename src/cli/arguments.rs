@@ -20,12 +20,16 @@ pub struct FenArgument {
 
 impl FenArgument {
     pub fn position(&self) -> anyhow::Result<Position> {
-        let fen = self.fields.join(" ");
-        if self.fields.is_empty() || fen == "startpos" {
-            return Ok(Position::default());
-        }
-        fen.parse().with_context(|| format!("bad FEN {fen:?}"))
+        read_position(&self.fields)
     }
+}
+
+pub fn read_position(fields: &[String]) -> anyhow::Result<Position> {
+    let fen = fields.join(" ");
+    if fields.is_empty() || fen == "startpos" {
+        return Ok(Position::default());
+    }
+    fen.parse().with_context(|| format!("bad FEN {fen:?}"))
 }
 
 pub fn thread_parser() -> RangedU64ValueParser<usize> {

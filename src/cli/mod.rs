@@ -14,6 +14,8 @@ mod game_arguments;
 mod game_file;
 #[cfg(feature = "lab")]
 mod matches;
+#[cfg(feature = "lab")]
+mod mate;
 mod order;
 mod perft;
 #[cfg(feature = "lab")]
@@ -55,6 +57,8 @@ enum Command {
     Solve(solve::Solve),
     #[cfg(feature = "lab")]
     Stats(stats::Stats),
+    #[cfg(feature = "lab")]
+    Mate(mate::Mate),
     Prove(prove::Prove),
     Verify(verify::Verify),
     #[cfg(feature = "lab")]
@@ -94,6 +98,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Some(Command::Solve(command)) => command.run(out),
         #[cfg(feature = "lab")]
         Some(Command::Stats(command)) => command.run(out),
+        #[cfg(feature = "lab")]
+        Some(Command::Mate(command)) => command.run(out),
         Some(Command::Prove(command)) => command.run(out),
         Some(Command::Verify(command)) => command.run(out),
         #[cfg(feature = "lab")]

@@ -31,3 +31,13 @@ pub fn suite_progress_bar(files: &[PathBuf]) -> ProgressBar {
     }
     bar
 }
+
+/// The same for work of unknown length.
+pub fn spinner() -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {elapsed}  {msg}")
+        .unwrap_or_else(|_| ProgressStyle::default_spinner());
+    let spinner =
+        ProgressBar::new_spinner().with_style(style).with_finish(ProgressFinish::AndClear);
+    spinner.enable_steady_tick(std::time::Duration::from_millis(200));
+    spinner
+}

@@ -143,6 +143,9 @@ fn describe(position: &Position, goal: Goal, answer: Option<Answer>) -> String {
     let side = color_name(position.turn());
     let (Goal::Mate(length) | Goal::Depth(length)) = goal;
     match answer {
+        None if matches!(goal, Goal::Mate(_)) => {
+            "unknown: the node budget ran out; `tension mate` is far quicker".into()
+        }
         None => "unknown: the node budget ran out".into(),
         Some(Answer::Mate) => format!("mate: {side} forces mate in {length} or sooner"),
         Some(Answer::NoMate) => format!("no mate: {side} cannot force mate in {length}"),

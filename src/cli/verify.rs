@@ -16,7 +16,7 @@ use crate::verify::{Proved, Refusal, Verified, verify};
   tension verify start.proof
   tension field --json | tension verify -")]
 pub struct Verify {
-    /// A file from `prove --certificate` or `field --json`; `-` is stdin
+    /// A file from `prove --certificate`, `mate --certificate` or `field --json`; `-` is stdin
     file: PathBuf,
     /// Print what was verified as JSON
     #[arg(long)]

@@ -11,5 +11,7 @@ mod unpack;
 
 pub use guard::{Replaces, check_distinct};
 pub use journal::Journal;
-pub use output::{Output, write_whole};
+pub use output::Output;
+#[cfg(feature = "train")]
+pub use output::write_whole;
 pub use read::{open, open_or_stdin, read_within, unpack_within};

@@ -58,6 +58,7 @@ impl Output {
 }
 
 /// Replaces a working file, which the command has read or found missing.
+#[cfg(any(test, feature = "train"))]
 pub fn write_whole(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,

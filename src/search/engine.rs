@@ -2,6 +2,8 @@
 
 use rayon::ThreadPool;
 
+use super::limits::Deadlines;
+use super::mate::{self, Means};
 use super::play::{self, ThreadData};
 use super::statistics::Statistics;
 use super::strength::Handicap;
@@ -11,6 +13,9 @@ use crate::chess::{Game, Position};
 use crate::ordering::MovePicker;
 use crate::tablebase::Tablebases;
 use crate::work::Control;
+
+/// For a `Hash` of 1, which the play search takes whole.
+const LEAST_MATE_TABLE_BYTES: usize = 256 << 10;
 
 /// The machine could not give what the settings ask for. It displays what was lacking.
 #[derive(Debug, thiserror::Error)]
@@ -137,10 +142,12 @@ impl Engine {
         control: &Control,
         on_iteration: &mut (dyn FnMut(&Report) + Send),
     ) -> Report {
-        if !limits.ponder {
-            control.start_clock();
+        if let Some(moves) = limits.mate {
+            let moves = limits.depth.map_or(moves, |plies| moves.min(plies.div_ceil(2)));
+            return self
+                .lend(game, limits, control, |means| mate::go_mate(means, moves, on_iteration));
         }
-        self.tt.start_search();
+        self.start(limits, control, self.settings.hash_mb);
         let (settings, tt) = (&self.settings, &self.tt);
         let (moves, deadlines) =
             (limits.moves_in(game.position()), limits.deadlines(settings.move_overhead));
@@ -148,5 +155,65 @@ impl Engine {
         let task =
             play::Task { game, moves, limits, deadlines, control, settings, tt, syzygy, handicap };
         play::search(&task, &mut self.thread_data, self.pool.as_ref(), on_iteration)
+    }
+
+    /// Lends the mate solver most of `Hash`, the threads and the play search.
+    pub(crate) fn lend<T>(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        solve: impl FnOnce(Means) -> T,
+    ) -> T {
+        let hash_mb = self.settings.hash_mb;
+        let play_mb = (hash_mb / mate::PLAY_HASH_SHARE).clamp(1, mate::PLAY_MAX_HASH_MB);
+        self.start(limits, control, play_mb);
+        let (settings, tt, pool) = (&self.settings, &self.tt, self.pool.as_ref());
+        let Deadlines { soft, hard } = limits.deadlines(settings.move_overhead);
+        let time = soft.into_iter().chain(hard).min();
+        let (syzygy, moves) =
+            (&play::Syzygy::new(&self.tablebases, game), limits.moves_in(game.position()));
+        let play = &mut |nodes| {
+            let limits = &Limits { nodes: Some(nodes), ..limits.clone() };
+            let (moves, deadlines) = (moves.clone(), Deadlines { soft: None, hard: time });
+            let task = play::Task {
+                game,
+                moves,
+                limits,
+                deadlines,
+                control,
+                settings,
+                tt,
+                syzygy,
+                handicap: None,
+            };
+            play::search(&task, &mut self.thread_data, pool, &mut |_| {})
+        };
+        let table_bytes = ((hash_mb - play_mb) << 20).max(LEAST_MATE_TABLE_BYTES);
+        let (root_moves, nodes, counts_probes) =
+            (moves.clone(), limits.nodes, settings.count_probes);
+        solve(Means {
+            game,
+            root_moves,
+            nodes,
+            counts_probes,
+            time,
+            control,
+            table_bytes,
+            pool,
+            tt,
+            play,
+        })
+    }
+
+    fn start(&mut self, limits: &Limits, control: &Control, table_mb: usize) {
+        if !limits.ponder {
+            control.start_clock();
+        }
+        if self.tt.megabytes() != table_mb {
+            // If memory has run short meanwhile, the table that there is will do.
+            self.tt.resize(table_mb);
+        }
+        self.tt.start_search();
     }
 }

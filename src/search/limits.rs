@@ -30,7 +30,7 @@ pub struct Limits {
     /// No iteration starts after this many nodes.
     pub(crate) soft_nodes: Option<u64>,
     pub(crate) depth: Option<u32>,
-    /// Look for a mate in this many moves, without pruning.
+    /// Have the mate solver look for a mate in this many moves.
     pub(crate) mate: Option<u32>,
     pub(crate) move_time: Option<Duration>,
     pub(crate) clock: Option<Clock>,

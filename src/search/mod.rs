@@ -1,10 +1,12 @@
-//! The two searches: play, which prunes to be strong, and exact, which proves.
+//! The three searches: play, which prunes to be strong; exact, whose counts are fair to every
+//! ordering; and the mate solver.
 
 pub mod bench;
 mod engine;
 pub mod exact;
 mod hardware;
 mod limits;
+pub mod mate;
 mod play;
 mod report;
 mod score;

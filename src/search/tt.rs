@@ -143,7 +143,7 @@ impl TranspositionTable {
     pub fn resize(&mut self, megabytes: usize) -> bool {
         let (mut buckets, length) = (Vec::new(), megabytes.saturating_mul(BUCKETS_PER_MB));
         // The system may promise more than it has, and kill the process when the pages are touched.
-        let growth = megabytes.saturating_sub(self.buckets.len() / BUCKETS_PER_MB);
+        let growth = megabytes.saturating_sub(self.megabytes());
         if (growth > UNCHECKED_MB && growth > hardware::available_megabytes())
             || buckets.try_reserve_exact(length).is_err()
         {
@@ -154,6 +154,10 @@ impl TranspositionTable {
         hardware::prefer_huge_pages(self.buckets.spare_capacity_mut());
         self.buckets.resize_with(length, Bucket::default);
         true
+    }
+
+    pub fn megabytes(&self) -> usize {
+        self.buckets.len() / BUCKETS_PER_MB
     }
 
     pub fn clear(&mut self) {

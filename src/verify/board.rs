@@ -124,7 +124,31 @@ pub struct Board {
     pub in_check: bool,
 }
 
+/// Equal for positions that count as the same under the repetition rule.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Identity([u64; 6]);
+
 impl Board {
+    pub fn identity(&self) -> Identity {
+        let mut planes = [self.men[0], 0, 0, 0, self.castling_rooks, self.turn as u64];
+        for square in members(self.occupied()) {
+            let code = self.kind_on(square).map_or(0, |kind| kind as u64 + 1);
+            for (bit, plane) in planes[1..4].iter_mut().enumerate() {
+                *plane |= (code >> bit & 1) << square;
+            }
+        }
+        for to in members(self.en_passant) {
+            let takes = |from| {
+                self.kind_on(from) == Some(Kind::Pawn)
+                    && self.is_legal(Move { from, to, promotion: None })
+            };
+            if members(Kind::Pawn.lines(self.turn.other(), to)).any(takes) {
+                planes[5] |= only(to);
+            }
+        }
+        Identity(planes)
+    }
+
     pub fn empty(turn: Side) -> Self {
         Self {
             cells: [None; 64],

@@ -5,20 +5,20 @@ use std::io::BufRead;
 use super::Refusal;
 use super::board::{Board, Move};
 use super::fen::read_fen;
+use super::mate;
 use super::moves::Choice;
 use super::tree::{Goal, Interval, Replay};
 use super::words::{MAX_BYTES, Words};
 
 const SIGNATURE: &[u8] = b"tension-certificate";
-const VERSION: &[u8] = b"1";
 
 /// What a certificate has proved, in its own words.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Proved {
     pub fen: String,
-    /// `mate N` or `depth D`.
+    /// `mate N`, `mated N` or `depth D`.
     pub goal: String,
-    /// `mate` or `no-mate`; for a depth, pawns (`-2`) or moves to mate (`#3`, `#-1`, `#0`).
+    /// `mate`, `mated` or `no-mate`; for a depth, pawns (`-2`) or moves to mate (`#3`, `#-1`, `#0`).
     pub claim: String,
     /// A move that attains the claim. Castling is the king moving onto its rook.
     #[serde(rename = "move")]
@@ -32,33 +32,62 @@ pub struct Proved {
 /// Checks the certificate in `input` as it streams past.
 pub fn check_certificate(input: impl BufRead) -> Result<Proved, Refusal> {
     let mut words = Words::new(input, MAX_BYTES)?;
-    read_signature(&mut words)?;
+    let is_mate_proof = read_version(&mut words)? == 2;
     words.expect("position")?;
     let fen = words.rest_of_line();
     let board = read_fen(&fen).map_err(|cause| words.refusal(cause))?;
     words.expect("goal")?;
-    let goal = Goal::read(&mut words)?;
-
-    let unlisted = board.legal_moves(Choice::All);
-    let mut root = Root { replay: Replay::new(words, goal), board, unlisted, listed: Vec::new() };
-    root.read_moves()?;
-    let (value, best) = root.read_claim()?;
-    let Replay { mut words, nodes, cutoffs, .. } = root.replay;
+    let (mut words, proved) = if is_mate_proof {
+        check_mate(words, &board, fen)?
+    } else {
+        check_search(words, board, fen)?
+    };
     words.expect("end")?;
     if words.advance()? {
         return Err(words.unexpected("nothing after \"end\""));
     }
-    let (claim, best) = (goal.spell(value), best.map(|mv| mv.to_string()));
-    Ok(Proved { fen, goal: goal.to_string(), claim, best, nodes, cutoffs })
+    Ok(proved)
 }
 
-fn read_signature(words: &mut Words<impl BufRead>) -> Result<(), Refusal> {
+fn read_version(words: &mut Words<impl BufRead>) -> Result<u32, Refusal> {
     match words.next() {
         Ok(SIGNATURE) => {}
         Err(error @ Refusal::Unreadable(_)) => return Err(error),
         _ => return Err(words.refusal("this is neither a certificate nor a field report")),
     }
-    if words.next()? == VERSION { Ok(()) } else { Err(words.unexpected("version 1")) }
+    match words.next()? {
+        b"1" => Ok(1),
+        b"2" => Ok(2),
+        _ => Err(words.unexpected("version 1 or 2")),
+    }
+}
+
+fn check_mate<R: BufRead>(
+    mut words: Words<R>,
+    board: &Board,
+    fen: String,
+) -> Result<(Words<R>, Proved), Refusal> {
+    let (claim, moves, plies) = mate::read_goal(&mut words)?;
+    let clock = fen.split_whitespace().nth(4).and_then(|it| it.parse().ok()).unwrap_or(0);
+    let mate::Replay { first_move, nodes, .. } =
+        mate::Replay::check(&mut words, board, clock, plies)?;
+    let (goal, best) = (format!("{claim} {moves}"), first_move.map(|mv| mv.to_string()));
+    Ok((words, Proved { fen, goal, claim: claim.into(), best, nodes, cutoffs: 0 }))
+}
+
+fn check_search<R: BufRead>(
+    mut words: Words<R>,
+    board: Board,
+    fen: String,
+) -> Result<(Words<R>, Proved), Refusal> {
+    let goal = Goal::read(&mut words)?;
+    let unlisted = board.legal_moves(Choice::All);
+    let mut root = Root { replay: Replay::new(words, goal), board, unlisted, listed: Vec::new() };
+    root.read_moves()?;
+    let (value, best) = root.read_claim()?;
+    let Replay { words, nodes, cutoffs, .. } = root.replay;
+    let (claim, best) = (goal.spell(value), best.map(|mv| mv.to_string()));
+    Ok((words, Proved { fen, goal: goal.to_string(), claim, best, nodes, cutoffs }))
 }
 
 struct Root<R> {

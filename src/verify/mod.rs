@@ -8,6 +8,7 @@ mod certificate;
 mod fen;
 mod field;
 mod geometry;
+mod mate;
 mod moves;
 #[cfg(test)]
 mod tests;

@@ -3,7 +3,7 @@
 //! No bound is taken from the file. A position's value is at least that of its best listed move,
 //! and at most that only if no move is left out.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::io::BufRead;
 
 use super::Refusal;
@@ -237,11 +237,6 @@ impl<R: BufRead> Replay<R> {
 
     #[cold]
     fn refusal(&self, cause: &str) -> Refusal {
-        let mut place = self.words.place();
-        for (ply, mv) in self.path.iter().enumerate() {
-            // Writing to a string cannot fail.
-            let _ = write!(place, "{} {mv}", if ply == 0 { ", after" } else { "" });
-        }
-        Refusal::new(place, cause)
+        self.words.refusal_after(&self.path, cause)
     }
 }

@@ -4,6 +4,7 @@ use std::io::{BufRead, Read};
 use std::ops::Range;
 
 use super::Refusal;
+use super::board::Move;
 
 pub const MAX_BYTES: u64 = 4 << 30;
 const MAX_LINE_BYTES: u64 = 4096;
@@ -32,10 +33,15 @@ impl<R: BufRead> Words<R> {
     #[inline]
     pub fn next(&mut self) -> Result<&[u8], Refusal> {
         if self.advance()? {
-            Ok(&self.line[self.word.clone()])
+            Ok(self.word())
         } else {
             Err(self.refusal("the file is cut off: it stops before the word \"end\""))
         }
+    }
+
+    /// The latest word again.
+    pub fn word(&self) -> &[u8] {
+        &self.line[self.word.clone()]
     }
 
     pub fn next_text(&mut self) -> Result<String, Refusal> {
@@ -85,16 +91,24 @@ impl<R: BufRead> Words<R> {
     }
 
     fn latest(&self) -> std::borrow::Cow<'_, str> {
-        String::from_utf8_lossy(&self.line[self.word.clone()])
+        String::from_utf8_lossy(self.word())
     }
 
-    pub fn place(&self) -> String {
+    fn place(&self) -> String {
         format!("line {}", self.line_number.max(1))
     }
 
     #[cold]
     pub fn refusal(&self, cause: impl Into<String>) -> Refusal {
         Refusal::new(self.place(), cause)
+    }
+
+    /// Names the moves from the root as well as the line.
+    #[cold]
+    pub fn refusal_after(&self, path: &[Move], cause: &str) -> Refusal {
+        let moves: Vec<_> = path.iter().map(Move::to_string).collect();
+        let after = if moves.is_empty() { "" } else { ", after " };
+        Refusal::new(format!("{}{after}{}", self.place(), moves.join(" ")), cause)
     }
 
     /// Refuses the latest word.

@@ -101,6 +101,23 @@ fn go_mate_ends_with_or_without_one() {
 }
 
 #[test]
+fn go_mate_takes_no_more_than_a_plain_go_and_obeys_every_limit() {
+    let mut engine = Session::new();
+    let lasker = "rn3rk1/pbppq1pp/1p2pb2/4N2Q/3PN3/3B4/PPP2PPP/R3K2R w KQ - 0 11";
+    let found = engine.position(lasker, "").go("mate 7").last;
+    assert!(found.score == "mate 7" && found.pv.len() == 13 && found.nodes < 54_000);
+    assert_eq!(engine.go("mate 7 searchmoves a2a3 nodes 3000").best, "a2a3");
+    assert!(engine.go("mate 7 depth 3").last.depth <= 3);
+    engine.position(MIDDLEGAME, "");
+    for budget in [0, 1, 300, 5000] {
+        assert_eq!(engine.go(&format!("mate 20 nodes {budget}")).last.nodes, budget);
+    }
+    assert!(engine.go("mate 20 movetime 30").last.score.starts_with("cp "));
+    engine.send("go mate 20").until("info depth");
+    assert!(engine.send("stop").answer().last.score.starts_with("cp "));
+}
+
+#[test]
 fn without_selective_search_a_depth_costs_more() {
     let nodes = |selective| Session::new().set("Selective", selective).go("depth 7").last.nodes;
     assert!(nodes("false") > nodes("true"));

@@ -20,3 +20,4 @@ pub use error::GameError;
 pub use record::{Record, Tags};
 pub use split::{Games, RawGame};
 pub use tokens::starts_with_tag;
+pub use write::{Branch, Tree};

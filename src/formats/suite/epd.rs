@@ -128,12 +128,12 @@ impl Operation<'_> {
                 let (distances, moves): (Vec<_>, Vec<_>) =
                     list(&text).into_iter().partition(|item| item.starts_with('#'));
                 for distance in distances {
-                    record.dm = Some(mate_distance("bm", &distance)?);
+                    set_mate("bm", &distance, record)?;
                 }
                 add_moves("bm", &mut record.bm, moves, &record.position)?;
             }
             Opcode::Named("am") => add_moves("am", &mut record.am, list(&text), &record.position)?,
-            Opcode::Named("dm") => record.dm = Some(mate_distance("dm", &text)?),
+            Opcode::Named("dm") => set_mate("dm", &text, record)?,
             // Any other evaluation, being mated included, is no answer.
             Opcode::Named("ce") if text.trim_start_matches('+').starts_with(['M', '#']) => {
                 record.dm = record.dm.or(mate_distance("ce", &text).ok());
@@ -178,6 +178,14 @@ fn add_moves(
             moves.push(mv);
         }
     }
+    Ok(())
+}
+
+/// A negative distance says that the side to move is mated.
+fn set_mate(opcode: &'static str, text: &str, record: &mut Record) -> Result<(), Fault> {
+    let negated = text.trim_start_matches('#').strip_prefix('-');
+    record.mated_in = negated.and_then(|moves| mate_distance(opcode, moves).ok());
+    record.dm = record.mated_in.is_none().then(|| mate_distance(opcode, text)).transpose()?;
     Ok(())
 }
 

@@ -16,6 +16,8 @@ pub struct Record {
     pub am: Vec<Move>,
     /// The side to move mates within this many of its moves.
     pub dm: Option<u32>,
+    /// A negative `dm`: it is mated within this many of its opponent's.
+    pub mated_in: Option<u32>,
     /// The depth in plies at which the answer shows.
     pub acd: Option<u32>,
     /// `c0` to `c9`.
@@ -30,11 +32,11 @@ impl Record {
 
     pub fn new(id: String, position: Position) -> Self {
         let (bm, am, comments) = Default::default();
-        Self { id, position, bm, am, dm: None, acd: None, comments }
+        Self { id, position, bm, am, dm: None, mated_in: None, acd: None, comments }
     }
 
     pub fn has_answer(&self) -> bool {
-        !self.bm.is_empty() || !self.am.is_empty() || self.dm.is_some()
+        !self.bm.is_empty() || !self.am.is_empty() || self.dm.or(self.mated_in).is_some()
     }
 
     /// Whether `bm` and `am` allow the legal move `mv`. Any mating move solves a mate in one.
@@ -56,6 +58,9 @@ impl fmt::Display for Record {
             if !moves.is_empty() {
                 write!(f, " {opcode} {};", moves.join(" "))?;
             }
+        }
+        if let Some(moves) = self.mated_in {
+            write!(f, " dm -{moves};")?;
         }
         let hmvc = Some(position.halfmove_clock()).filter(|&clock| clock != 0);
         let fmvn = Some(position.move_number()).filter(|&number| number != 1);

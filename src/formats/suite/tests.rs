@@ -154,7 +154,7 @@ fn faults_name_their_cause() {
         (format!("{BUSY} bm Qh8"), "bm: \"Qh8\" is not a legal move here"),
         (format!("{BUSY} bm Ra8; am Ne4"), "am: \"Ne4\" fits more than one legal move"),
         (format!("{BUSY} bm Ra8 wins"), "bm: \"wins\" is not a move"),
-        (format!("{BUSY} bm #-2"), "bm needs a mate in one or more moves, but has \"#-2\""),
+        (format!("{BUSY} bm #-0"), "bm needs a mate in one or more moves, but has \"#-0\""),
         (format!("{BUSY} dm 0"), "dm needs a mate in one or more moves, but has \"0\""),
         (format!("{BUSY} acd deep"), "acd needs a depth, but has \"deep\""),
         (format!("{BUSY} hmvc x"), "\"x\" is not valid as the halfmove clock"),

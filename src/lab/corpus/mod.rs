@@ -76,6 +76,9 @@ fn proved(oracle: &mut Oracle, mut record: Record) -> Option<Record> {
         // A mate in one is less than the three plies that a corpus asks for.
         let goal = Goal::Mate(Some(moves).filter(|&moves| moves >= 2)?);
         oracle.prove(&record.position, goal).filter(|&(answer, _)| answer == Answer::Mate)?;
+    } else if record.mated_in.is_some() {
+        // A corpus asks for a move that makes a difference.
+        return None;
     } else {
         record.acd = Some(oracle.proof_depth(&record.position, |mv| record.accepts(mv))?);
     }

@@ -69,9 +69,12 @@ fn judge_reply(record: &Record, Reply { mv, elapsed, thought }: Reply) -> Attemp
 
 /// A mate with no move listed is solved by the score alone.
 fn solves(record: &Record, mv: Move, mate: Option<i32>) -> bool {
-    let mate = mate.and_then(|moves| u32::try_from(moves).ok());
+    let is_within = |asked: u32, sign: i64| {
+        mate.is_some_and(|it| (1..=asked.into()).contains(&(sign * i64::from(it))))
+    };
     let shows_mate = !record.bm.is_empty()
-        || record.dm.is_none_or(|asked| mate.is_some_and(|found| (1..=asked).contains(&found)));
+        || (record.dm.is_none_or(|asked| is_within(asked, 1))
+            && record.mated_in.is_none_or(|asked| is_within(asked, -1)));
     shows_mate && record.accepts(mv)
 }
 

@@ -28,7 +28,7 @@ pub fn deepen(task: &Task, mut team: Team, on_iteration: &mut dyn FnMut(&Report)
 
     let mut lines = vec![unsearched_line(task)];
     let (mut reached, mut stability) = (0, 0);
-    while !moves.is_empty() && reached < last_depth(limits) {
+    while !moves.is_empty() && reached < limits.depth.unwrap_or(u32::MAX).min(p::MAX_DEPTH) {
         let previous = if reached == 0 { &[] } else { &lines[..] };
         match iterate(task, &mut team, previous, reached + 1) {
             Ok(found) => {
@@ -89,11 +89,6 @@ fn time_scale(stability: usize, node_share: f64) -> f64 {
     let by_stability = p::TIME_BY_STABILITY[stability.min(p::TIME_BY_STABILITY.len() - 1)];
     let [with_none, with_all] = p::TIME_BY_NODE_SHARE;
     by_stability / 100.0 * (with_none + (with_all - with_none) * node_share) / 100.0
-}
-
-fn last_depth(limits: &Limits) -> u32 {
-    let for_mate = limits.mate.map(|moves| moves.saturating_mul(2).saturating_sub(1));
-    limits.depth.into_iter().chain(for_mate).fold(p::MAX_DEPTH, u32::min)
 }
 
 /// The answer when there is no time to search: the table's move, else the best safe capture.

@@ -48,9 +48,7 @@ impl Searcher<'_> {
         node.tt_move = entry.and_then(|entry| entry.best_move);
 
         // Step 4. Syzygy tablebase probe.
-        if self.prunes_nodes
-            && let Some(score) = self.syzygy.value(position, ply)
-        {
+        if let Some(score) = self.syzygy.value(position, ply) {
             return Ok(score);
         }
 
@@ -65,25 +63,23 @@ impl Searcher<'_> {
             ..NodeState::ROOT
         };
 
-        if self.prunes_nodes {
-            // Step 6. Reverse futility pruning (RFP).
-            if !PV && let Some(score) = pruning::reverse_futility(&state, window, depth) {
-                return Ok(score);
-            }
+        // Step 6. Reverse futility pruning (RFP).
+        if !PV && let Some(score) = pruning::reverse_futility(&state, window, depth) {
+            return Ok(score);
+        }
 
-            // Step 7. Null move pruning (NMP).
-            if !PV && let Some(score) = self.null_move_pruning(&node, &state, window)? {
-                return Ok(score);
-            }
+        // Step 7. Null move pruning (NMP).
+        if !PV && let Some(score) = self.null_move_pruning(&node, &state, window)? {
+            return Ok(score);
+        }
 
-            // Step 8. Internal iterative reduction (IIR).
-            node.depth -= reductions::iir(&node, &state);
+        // Step 8. Internal iterative reduction (IIR).
+        node.depth -= reductions::iir(&node, &state);
 
-            // Step 9. Singular extension, and multi-cut.
-            match self.singularity(&mut node, &state, entry, window)? {
-                Singularity::MultiCut(score) => return Ok(score),
-                Singularity::Extension(plies) => state.singular_extension = plies,
-            }
+        // Step 9. Singular extension, and multi-cut.
+        match self.singularity(&mut node, &state, entry, window)? {
+            Singularity::MultiCut(score) => return Ok(score),
+            Singularity::Extension(plies) => state.singular_extension = plies,
         }
 
         // Step 10. The moves.

@@ -68,8 +68,6 @@ pub struct Searcher<'a> {
     pub syzygy: &'a Syzygy<'a>,
     handicap: Option<Handicap>,
     pub meter: Meter,
-    /// Whether a node may be cut short on its static score.
-    pub prunes_nodes: bool,
     /// Whether a move may be reduced or skipped for coming late.
     pub selective: bool,
     /// No null move is tried before this ply, while one is being verified.
@@ -81,8 +79,6 @@ pub struct Searcher<'a> {
 impl<'a> Searcher<'a> {
     pub fn new(task: &Task<'a>, data: &'a mut ThreadData, meter: Meter) -> Self {
         data.stack.start(task.game);
-        let prunes_nodes = task.limits.mate.is_none();
-        let selective = prunes_nodes && task.settings.selective;
         let Task { tt, syzygy, handicap, .. } = *task;
         let mut searcher = Self {
             data,
@@ -90,8 +86,7 @@ impl<'a> Searcher<'a> {
             syzygy,
             handicap,
             meter,
-            prunes_nodes,
-            selective,
+            selective: task.settings.selective,
             null_move_min_ply: 0,
             root_depth: 0,
             seldepth: 0,
