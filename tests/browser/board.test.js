@@ -153,7 +153,7 @@ scenario("ranked moves give their reasons and preview their flips", async (viewe
   await page.hover("h1");
   assert.equal(await viewer.count("#squares .flipped"), 0);
   await page.selectOption("#ordering", "tension");
-  await viewer.sees(first, /Qxf7#.* Policy \d+\.\d%: takes a pawn/);
+  await viewer.sees(first, /Qxf7#.*Policy \d+\.\d%: takes a pawn/);
   await page.selectOption("#ordering", "unordered");
   await viewer.sees(first, /^(?!.*Qxf7)/);
 });

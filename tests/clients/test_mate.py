@@ -21,7 +21,7 @@ class Mate(unittest.TestCase):
     def check(self, node: chess.pgn.GameNode, attacker: chess.Color, shown: set[str]) -> None:
         board = node.board()
         moves = [child.move for child in node.variations]
-        if node.comment == "transposes":
+        if node.comments == ["transposes"]:
             self.assertIn(board.epd(), shown)
         elif board.turn == attacker:
             self.assertEqual(len(moves), 1)

@@ -39,7 +39,9 @@ class Solve(unittest.TestCase):
     def test_rows_agree(self) -> None:
         lines = [line for line in Path(SUITE).read_text("utf-8").splitlines() if " bm " in line]
         flags = ["--engine", ENGINE, "--nodes", str(NODES), "--json"]
-        output = subprocess.check_output([BINARY, "solve", "-", *flags], input="\n".join(lines), text=True)
+        output = subprocess.check_output(
+            [BINARY, "solve", "-", *flags], input="\n".join(lines), text=True
+        )
         rows = [row for row in map(json.loads, output.splitlines()) if "engine" in row]
         self.assertGreater(len(rows), 100)
         with chess.engine.SimpleEngine.popen_uci(ENGINE) as engine:
