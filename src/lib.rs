@@ -17,6 +17,8 @@
 // Without the lab and the viewer, the parts of the lower layers that only they call lie idle.
 #![cfg_attr(not(all(feature = "lab", feature = "viewer")), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "formats")]
+mod batch;
 mod chess;
 mod cli;
 mod eval;
@@ -31,6 +33,8 @@ mod interrupt;
 #[cfg(feature = "lab")]
 mod lab;
 mod ordering;
+#[cfg(feature = "formats")]
+mod review;
 mod search;
 #[cfg(feature = "lab")]
 mod self_play;

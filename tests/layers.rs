@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 /// Each may use those before it, except that `verify` uses none.
-const LAYERS: [&str; 19] = [
+const LAYERS: [&str; 21] = [
     "verify",
     "chess",
     "field",
@@ -13,10 +13,12 @@ const LAYERS: [&str; 19] = [
     "eval",
     "tablebase",
     "search",
+    "batch",
     "self_play",
     "interrupt",
     "files",
     "formats",
+    "review",
     "lab",
     "train",
     "view",

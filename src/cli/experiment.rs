@@ -9,12 +9,12 @@ use clap::value_parser;
 
 use super::arguments::{depth_parser, named_orderings, ordering_names, thread_parser};
 use super::progress::progress_bar;
+use crate::batch::default_jobs;
 use crate::formats::suite::{Suite, SuiteError};
 use crate::lab::corpus::SHIPPED;
 use crate::lab::experiment;
 use crate::lab::experiment::plan::{Effort, Plan};
 use crate::lab::experiment::report::Report;
-use crate::lab::solve::batch::default_jobs;
 use crate::lab::split::Split;
 use crate::lab::table::printable;
 

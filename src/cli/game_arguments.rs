@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use anyhow::Context;
 
+use crate::batch::default_jobs;
 use crate::lab::matches::{
     Limit, Openings, Rules, Side, Threshold, TimeControl, parse_seconds, patience_for,
 };
-use crate::lab::solve::batch::default_jobs;
 
 pub const DEFAULT_GAMES: u32 = 100;
 

@@ -21,6 +21,8 @@ mod perft;
 #[cfg(feature = "lab")]
 mod progress;
 mod prove;
+#[cfg(feature = "lab")]
+mod review;
 #[cfg(feature = "viewer")]
 mod serve;
 #[cfg(feature = "lab")]
@@ -59,6 +61,8 @@ enum Command {
     Stats(stats::Stats),
     #[cfg(feature = "lab")]
     Mate(mate::Mate),
+    #[cfg(feature = "lab")]
+    Review(review::Review),
     Prove(prove::Prove),
     Verify(verify::Verify),
     #[cfg(feature = "lab")]
@@ -100,6 +104,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Some(Command::Stats(command)) => command.run(out),
         #[cfg(feature = "lab")]
         Some(Command::Mate(command)) => command.run(out),
+        #[cfg(feature = "lab")]
+        Some(Command::Review(command)) => command.run(out),
         Some(Command::Prove(command)) => command.run(out),
         Some(Command::Verify(command)) => command.run(out),
         #[cfg(feature = "lab")]

@@ -14,7 +14,7 @@ use crate::view::server::{MAX_ANALYSIS_SECONDS, MAX_UPLOAD_MIB, ServedFile, Serv
      {MAX_ANALYSIS_SECONDS} seconds.\n\nExample:\n  tension serve --port 8080 games.pgn"
 ))]
 pub struct Serve {
-    /// A PGN, or a file of FENs, to open
+    /// A file to open: PGN, FENs, EPD or Lichess puzzle CSV
     file: Option<PathBuf>,
     /// The port on 127.0.0.1; 0 takes any free one. Bookmarks include it
     #[arg(long, value_name = "P", default_value_t = 8064)]

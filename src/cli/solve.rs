@@ -11,9 +11,9 @@ use clap::value_parser;
 
 use super::arguments::{depth_parser, named_orderings, ordering_names, thread_parser};
 use super::progress::suite_progress_bar;
+use crate::batch::{default_jobs, in_order};
 use crate::formats::suite::Suite;
 use crate::lab::matches::{Entry, Setting, Side, SideError, parse_seconds, patience_for};
-use crate::lab::solve::batch::{default_jobs, in_order};
 use crate::lab::solve::points::Points;
 use crate::lab::solve::totals::Totals;
 use crate::lab::solve::{Method, Solver};

@@ -25,6 +25,19 @@ fn read_suite(input: impl Read) {
 }
 
 pub fn games(input: &[u8]) {
+    main_lines(input);
+    let read = |bytes: &[u8]| -> Vec<_> {
+        Games::new(bytes).into_iter().flatten().flatten().map(|raw| raw.tree()).collect()
+    };
+    for (mut tree, _) in read(input).into_iter().flatten() {
+        tree.tags.push("Round", "1");
+        let text = tree.to_string();
+        let [Ok((again, _))] = &read(text.as_bytes())[..] else { panic!("{text}") };
+        assert_eq!(again.nodes().len(), tree.nodes().len(), "{text}");
+    }
+}
+
+fn main_lines(input: &[u8]) {
     let read = |bytes| Games::new(bytes).into_iter().flatten().flatten().map(|raw| raw.replay());
     let mut records: Vec<_> = read(input).flatten().collect();
     // A bare result is no game, so one without moves needs a tag.

@@ -52,6 +52,7 @@ impl Ordering {
     pub(crate) const STANDARD: Self = Self::named("standard");
     pub(crate) const THREATS: Self = Self::named("threats");
     pub(crate) const C5: Self = Self::named("c5");
+    pub(crate) const C5_HASH: Self = Self::named("c5-hash");
     pub(crate) const TENSION: Self = Self::named("tension");
 
     /// Adds an ordering, which every command, UCI and the viewer then know by `name`. Call it

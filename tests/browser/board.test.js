@@ -28,7 +28,8 @@ scenario("f7 is 2 against 1 on the fixture", async (viewer, page) => {
   await viewer.click("f7");
   const counts = page.locator("[data-layer=counts] [data-square=f7] text");
   assert.deepEqual(await counts.allTextContents(), ["2", "1"]);
-  assert.equal(await viewer.text("#inspector .heading"), "f7 black pawn 2 against 1");
+  const heading = "f7 black pawn White attacks 2, Black guards 1";
+  assert.equal(await viewer.text("#inspector .heading"), heading);
   assert.equal(await viewer.text("#inspector dl"), "Tension 2 Net +1 Load 3 Fragility 1");
   assert.match(await viewer.text("#inspector .sides [data-side=white]"), /bishop c4 .*queen h5/i);
   assert.match(await viewer.text("#inspector .sides [data-side=black]"), /guards king e8/i);
@@ -53,6 +54,11 @@ scenario("a lost piece is told from one that only looks hanging", async (viewer)
   const verdict = "Really lost: Black, given the move, wins 5 by taking.";
   assert.equal(await viewer.text("#exchange p"), verdict);
   assert.equal(await viewer.count("[data-layer=exchange] [data-square=a5] :text-is('−5')"), 1);
+});
+
+scenario("a piece that only a check saves says so", async (viewer) => {
+  await viewer.visit({ fen: "4k3/8/8/Q6r/8/8/8/1K2R3 b - -", select: "a5" });
+  assert.match(await viewer.text("#exchange p"), /^Safe only for now: Black is in check/);
 });
 
 scenario("a dashed ray runs from d1 to f3, under battery rays only", async (viewer, page) => {
@@ -146,7 +152,7 @@ scenario("ranked moves give their reasons and preview their flips", async (viewe
   await viewer.visit({ fen: FIXTURE });
   assert.equal(await viewer.count("#ranked li"), 43);
   const first = "#ranked li:first-child";
-  assert.match(await viewer.text(first), /^1 Qxf7# entry Checkmate: no reply Above .* terminal/);
+  assert.match(await viewer.text(first), /^1 Qxf7# entry Above .* terminal.* Checkmate: no reply/);
   assert.match(await viewer.text("[data-move=h5e5]"), /Worst reply Nxe5, net loss 8/);
   await page.hover(first);
   assert.equal(await viewer.count("#squares .flipped"), 2);
@@ -154,6 +160,9 @@ scenario("ranked moves give their reasons and preview their flips", async (viewe
   assert.equal(await viewer.count("#squares .flipped"), 0);
   await page.selectOption("#ordering", "tension");
   await viewer.sees(first, /Qxf7#.*Policy \d+\.\d%: takes a pawn/);
+  await page.selectOption("#ordering", "standard");
+  await viewer.sees("#ordering-summary", "killers");
+  assert.doesNotMatch(await viewer.text("#ranked"), /Above|key/);
   await page.selectOption("#ordering", "unordered");
   await viewer.sees(first, /^(?!.*Qxf7)/);
 });

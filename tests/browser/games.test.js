@@ -20,19 +20,18 @@ scenario("a game is picked, stepped through, left and returned to", async (viewe
   assert.equal(await viewer.fen(), FIXTURE);
   assert.equal(await viewer.text("#comment"), "f7 has one guard.");
   await viewer.click("h5", "h4");
-  assert.match(await viewer.text("#line"), /4\. Qh4$/);
+  assert.match(await viewer.text("#line"), /4\. Qxf7# \(4\. Qh4\)$/);
   await page.click("#return");
-  assert.match(await viewer.text("#line"), /4\. Qxf7#$/);
   assert.equal(await viewer.fen(), FIXTURE);
 });
 
 scenario("a click on the chart goes to that move", async (viewer, page) => {
   await viewer.visit({ moves: "e2e4,e7e5,f1c4,b8c6,d1h5,g8f6,h5f7", rays: "geometric" });
-  assert.equal(await viewer.text("#chart-reading"), "28 after 4. Qxf7#");
+  assert.equal(await viewer.text("#chart-reading"), "Tension 28 after 4. Qxf7#");
   const { width } = (await page.locator("#chart").boundingBox()) ?? assert.fail();
   await page.click("#chart", { position: { x: width * 0.6, y: 20 } });
   assert.equal(await viewer.fen(), FIXTURE);
-  assert.equal(await viewer.text("#chart-reading"), "16 after 3… Nf6");
+  assert.equal(await viewer.text("#chart-reading"), "Tension 16 after 3… Nf6");
 });
 
 scenario("markup in a tag or a comment shows as text", async (viewer) => {
@@ -105,3 +104,55 @@ scenario(
   },
   { skip: !REFERENCE && "needs TENSION_REFERENCE" },
 );
+
+const LESSON = `[Event "Lesson"]
+1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6?? {Better is} (3... g6 $1 {guarding f7}) {and Black lives.}
+4. Qxf7# 1-0 {Ouch}`;
+
+scenario("variations are shown, and walked by mouse and keyboard", async (viewer, page) => {
+  await viewer.visit();
+  await viewer.load(LESSON);
+  const ending = "Nf6?? Better is (3… g6! guarding f7) and Black lives. 4. Qxf7# Ouch";
+  assert.equal((await viewer.text("#line")).trim(), `1. e4 e5 2. Bc4 Nc6 3. Qh5 ${ending}`);
+  await page.click("#line .aside");
+  assert.equal(await viewer.text("#comment"), "guarding f7");
+  await viewer.press("ArrowUp");
+  assert.equal(await viewer.fen(), FIXTURE);
+  await viewer.press("ArrowDown");
+  assert.equal(await viewer.text("#line [aria-current]"), "3… g6!");
+});
+
+scenario("a game stops at its null move, and says so", async (viewer) => {
+  await viewer.visit();
+  await viewer.load("1. d4 d5 2. c4 Z0 3. cxd5 *");
+  await viewer.sees("#notice", "null move");
+  await viewer.press("End");
+  assert.equal(await viewer.text("#line [aria-current]"), "2. c4");
+});
+
+scenario("the filter overlooks accents, and knows results and codes", async (viewer, page) => {
+  await viewer.visit();
+  await viewer.paste('[White "Réti"] [ECO "C42"] 1. e4 1/2-1/2 [White "Other"] 1. d4 1-0');
+  await viewer.sees("#page-range", "of 2");
+  for (const words of ["reti", "1/2-1/2", "c42"]) {
+    await page.fill("#filter", words);
+    assert.match(await viewer.text("#game-list"), /^1 Réti(?!.*Other)/, words);
+  }
+});
+
+scenario("a suite opens as a list, with answers and the engine's tries", async (viewer, page) => {
+  await viewer.visit();
+  const epd = FIXTURE.replace(" 4 4", "");
+  await viewer.paste(`${epd} bm Qxf7#; id "mate";\n${epd} bm a3; id "odd";\n${epd} bm Ke8;`);
+  await page.click("#solve-all");
+  await viewer.sees("#solved", "Found 1 of 2");
+  const rows = /mate Qxf7# ✓ found 2 odd a3 ✗ plays Qxf7# 3 line 3 .*not a legal move/;
+  assert.match(await viewer.text("#game-list"), rows);
+  await viewer.pickGame(0);
+  await viewer.click("h5", "f7");
+  await viewer.sees("#answer", /Answer: Qxf7#\. Your Qxf7# is right.*engine finds it/);
+  await page.click("#next-game");
+  await viewer.sees("#answer", /Answer: a3.*misses it/);
+  await viewer.openFile(fileURLToPath(new URL("../samples/puzzles.csv", import.meta.url)));
+  await viewer.sees("#games", "3 positions");
+});

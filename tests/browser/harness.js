@@ -45,6 +45,7 @@ export class Viewer {
     // A new query makes the browser load the page afresh, which a new fragment does not.
     await this.page.goto(`${url}?${++visits}#${new URLSearchParams(settings)}`);
     await this.page.waitForURL(/#v=1/);
+    await this.settled();
   }
 
   /** Waits until the page shows what was last asked of it. */
@@ -95,6 +96,18 @@ export class Viewer {
     if (await this.page.isHidden("#pasted")) await this.page.click("#open");
     await this.page.fill("#pasted", text);
     await this.page.click("#load");
+  }
+
+  /** @param {string} text of one game */
+  async load(text) {
+    await this.paste(text);
+    await this.page.waitForSelector("#open-dialog", { state: "hidden" });
+  }
+
+  async reload() {
+    await this.settled();
+    await this.page.reload();
+    await this.page.waitForSelector("body[aria-busy=false]");
   }
 
   /** @param {string} path */

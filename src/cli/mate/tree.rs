@@ -1,11 +1,10 @@
 //! A mate as a game whose variations are the defences.
 
-use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::answer::Answer;
-use crate::chess::{Color, Position};
-use crate::formats::pgn::{Branch, Tags, Tree};
+use crate::chess::Color;
+use crate::formats::pgn::{NodeId, Tags, Tree};
 use crate::search::mate::Proof;
 
 /// A mate this short is written out each time. Longer ones would multiply the tree.
@@ -24,21 +23,23 @@ pub fn of(answer: &Answer) -> Tree {
     }
     tags.push("Result", result);
     let keys = answer.keys().map_or(String::new(), |keys| format!(". Keys: {keys}"));
-    let moves = proof.map(|proof| branches(proof, &start, &mut HashSet::new())).unwrap_or_default();
-    Tree { tags, start, comment: answer.verdict() + &keys, moves }
+    let mut tree = Tree::new(tags, start);
+    tree[Tree::ROOT].annotations.comment = answer.verdict() + &keys;
+    if let Some(proof) = proof {
+        add_moves(proof, &mut tree, Tree::ROOT, &mut HashSet::new());
+    }
+    tree
 }
 
 /// The longest defence comes first, and is the one that a transposition is written out in.
-fn branches(proof: &Proof, position: &Position, shown: &mut HashSet<(u64, u8)>) -> Vec<Branch> {
-    let mut moves = proof.at(position).1;
-    moves.sort_by_cached_key(|&mv| Reverse(proof.at(&position.after(mv)).0));
-    let branch = |mv| {
-        let next = position.after(mv);
-        let plies = proof.at(&next).0;
-        if plies > REPEATED_PLIES && !shown.insert((next.key(), plies)) {
-            return Branch { mv, comment: "transposes", replies: Vec::new() };
+fn add_moves(proof: &Proof, tree: &mut Tree, parent: NodeId, shown: &mut HashSet<(u64, u8)>) {
+    for mv in proof.longest_first(&tree[parent].position) {
+        let id = tree.play(parent, mv);
+        let plies = proof.at(&tree[id].position).0;
+        if plies > REPEATED_PLIES && !shown.insert((tree[id].position.key(), plies)) {
+            tree[id].annotations.comment = "transposes".into();
+        } else {
+            add_moves(proof, tree, id, shown);
         }
-        Branch { mv, comment: "", replies: branches(proof, &next, shown) }
-    };
-    moves.into_iter().map(branch).collect()
+    }
 }

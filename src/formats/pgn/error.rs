@@ -4,6 +4,8 @@ use crate::chess::{FenError, MoveError};
 
 /// The most that one game may hold. Nesting has no limit of its own, as nothing here recurses.
 pub const MAX_GAME_BYTES: usize = 16 << 20;
+/// With its variations, if those are read.
+pub const MAX_TREE_MOVES: usize = 200_000;
 
 /// Why a game cannot be used. It displays the cause alone, so that callers can name the file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -11,12 +13,6 @@ pub const MAX_GAME_BYTES: usize = 16 << 20;
 pub struct GameError {
     pub line: u64,
     pub(super) cause: Cause,
-}
-
-impl GameError {
-    pub fn is_null_move(&self) -> bool {
-        self.cause == Cause::NullMove
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -31,6 +27,12 @@ pub(super) enum Cause {
     Move(String, MoveError),
     #[error("the main line has a null move")]
     NullMove,
+    #[error("a null move cannot answer a check")]
+    NullInCheck,
+    #[error("a variation comes before the move that it would replace")]
+    EarlyVariation,
+    #[error("the game has more than {MAX_TREE_MOVES} moves")]
+    TooManyMoves,
     #[error("a comment is never closed")]
     OpenComment,
     #[error("a variation is never closed")]

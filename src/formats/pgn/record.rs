@@ -3,7 +3,7 @@
 use crate::chess::Game;
 
 /// A game's tag pairs, in the order of the file.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Tags(Vec<(String, String)>);
 
 impl Tags {
@@ -14,6 +14,14 @@ impl Tags {
 
     pub fn push(&mut self, name: &str, value: impl Into<String>) {
         self.0.push((name.into(), value.into()));
+    }
+
+    /// Gives a tag this value, in its old place if it has one.
+    pub fn set(&mut self, name: &str, value: String) {
+        match self.0.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+            Some((_, old)) => *old = value,
+            None => self.push(name, value),
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {

@@ -15,11 +15,7 @@ impl RawGame {
 
     /// The same, but a fault among the moves only ends the game there.
     pub fn replay_up_to_fault(&self) -> Result<(Record, Option<GameError>), GameError> {
-        if let Some(fault) = &self.fault {
-            return Err(fault.clone());
-        }
-        let start = self.start().map_err(|cause| GameError { line: self.line, cause })?;
-        let (game, comments) = (Game::new(start), vec![String::new()]);
+        let (game, comments) = (Game::new(self.start()?), vec![String::new()]);
         let mut record = Record { tags: self.tags.clone(), game, comments };
         let fault = self.play_into(&mut record).err();
         Ok((record, fault))
@@ -47,12 +43,20 @@ impl RawGame {
         }
     }
 
-    fn error_at(&self, offset: usize, cause: Cause) -> GameError {
+    pub(super) fn error_at(&self, offset: usize, cause: Cause) -> GameError {
         let line = self.movetext_line + self.movetext[..offset].matches('\n').count() as u64;
         GameError { line, cause }
     }
 
-    fn start(&self) -> Result<Position, Cause> {
+    /// The first position, unless the game has a fault ahead of its moves.
+    pub(super) fn start(&self) -> Result<Position, GameError> {
+        match &self.fault {
+            Some(fault) => Err(fault.clone()),
+            None => self.set_up().map_err(|cause| GameError { line: self.line, cause }),
+        }
+    }
+
+    fn set_up(&self) -> Result<Position, Cause> {
         let variant = self.tags.get("Variant").map_or(Ok(None), read_variant)?;
         let fen = match self.tags.get("FEN").filter(|fen| !fen.trim().is_empty()) {
             Some(fen) => fen.into(),
@@ -89,18 +93,33 @@ impl Record {
     }
 
     fn add_word(&mut self, word: &str) -> Result<(), Cause> {
-        let word = without_move_number(word);
-        if matches!(word, "--" | "Z0" | "@@@@") {
-            return Err(Cause::NullMove);
-        }
-        if is_annotation(word) {
-            return Ok(());
-        }
+        let word = match Word::new(word) {
+            Word::NullMove => return Err(Cause::NullMove),
+            Word::Annotation(_) => return Ok(()),
+            Word::Move(text) => text,
+        };
         let position = self.game.position();
         let mv = position.parse_move(word).map_err(|e| Cause::Move(move_label(position), e))?;
         self.game.play(mv);
         self.comments.push(String::new());
         Ok(())
+    }
+}
+
+/// A word of the movetext, less any move number.
+pub(super) enum Word<'a> {
+    Move(&'a str),
+    NullMove,
+    Annotation(&'a str),
+}
+
+impl<'a> Word<'a> {
+    pub fn new(word: &'a str) -> Self {
+        match without_move_number(word) {
+            "--" | "Z0" | "@@@@" => Self::NullMove,
+            word if is_annotation(word) => Self::Annotation(word),
+            word => Self::Move(word),
+        }
     }
 }
 

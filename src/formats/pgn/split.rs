@@ -17,6 +17,8 @@ pub struct RawGame {
     pub tags: Tags,
     pub(super) movetext: String,
     pub(super) movetext_line: u64,
+    /// The comments straight after the result.
+    pub(super) epilogue: String,
     pub(super) fault: Option<GameError>,
 }
 
@@ -24,19 +26,21 @@ pub struct RawGame {
 pub struct Games<'a> {
     lines: Lines<'a>,
     splitter: Splitter,
+    /// It waits until the games before it have been given.
+    failure: Option<io::Error>,
 }
 
 impl<'a> Games<'a> {
     /// `source` needs no buffer of its own.
     pub fn new(source: impl Read + 'a) -> io::Result<Self> {
-        Ok(Self { lines: Lines::new(source)?, splitter: Splitter::default() })
+        Ok(Self { lines: Lines::new(source)?, splitter: Splitter::default(), failure: None })
     }
 
     /// For a stream that showed itself to be PGN by its `first` line.
     pub fn after(first: &Line, lines: Lines<'a>) -> Self {
         let mut splitter = Splitter::default();
         splitter.read(first);
-        Self { lines, splitter }
+        Self { lines, splitter, failure: None }
     }
 }
 
@@ -44,7 +48,7 @@ impl Iterator for Games<'_> {
     type Item = io::Result<RawGame>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while self.splitter.finished.is_empty() {
+        while self.splitter.finished.is_empty() && self.failure.is_none() {
             match self.lines.next() {
                 Some(Ok(line)) => self.splitter.read(&line),
                 Some(Err(error @ TextError::TooLong { line })) => {
@@ -52,21 +56,25 @@ impl Iterator for Games<'_> {
                 }
                 Some(Err(TextError::Io(error))) => {
                     self.splitter.draft = Draft::default();
-                    return Some(Err(error));
+                    self.splitter.release();
+                    self.failure = Some(error);
                 }
                 None => {
                     self.splitter.finish();
+                    self.splitter.release();
                     break;
                 }
             }
         }
-        self.splitter.finished.pop_front().map(Ok)
+        self.splitter.finished.pop_front().map(Ok).or_else(|| self.failure.take().map(Err))
     }
 }
 
 #[derive(Default)]
 struct Splitter {
     draft: Draft,
+    /// The last game, while a comment may still follow its result.
+    ended: Option<RawGame>,
     finished: VecDeque<RawGame>,
     after_blank_line: bool,
 }
@@ -101,6 +109,11 @@ impl Splitter {
             text = rest;
         } else if text.starts_with('%') {
             return;
+        } else if self.after_blank_line && self.ended.is_some() {
+            if !self.draft.has_begun {
+                self.finish();
+            }
+            self.release();
         }
         let mut tokens = Tokens::new(text);
         while let Some((start, token)) = tokens.next() {
@@ -146,8 +159,14 @@ impl Splitter {
         }
         let draft = std::mem::take(&mut self.draft);
         if draft.has_begun {
-            self.finished.push_back(draft.game);
+            self.finished.extend(self.ended.replace(draft.game));
+        } else if let Some(game) = self.ended.as_mut().filter(|game| game.epilogue.is_empty()) {
+            game.epilogue = draft.game.movetext;
         }
+    }
+
+    fn release(&mut self) {
+        self.finished.extend(self.ended.take());
     }
 }
 

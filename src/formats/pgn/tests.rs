@@ -160,6 +160,7 @@ fn no_text_makes_the_reader_panic() {
         let text: String = (0..20).filter_map(|_| random.choice(pieces)).collect();
         for game in split(text.as_bytes()) {
             let line = game.replay().map_or_else(|error| error.line, |_| game.line);
+            assert!(game.tree().is_err() || game.replay_up_to_fault().is_ok(), "{text:?}");
             assert!((1..=text.lines().count() as u64).contains(&line), "{text:?}");
         }
     }
@@ -185,4 +186,49 @@ fn variations_nest_to_any_depth() {
 fn a_whole_file_may_stand_on_one_line() {
     let text = "[Event \"a\"][Site \"b\"] 1. e4 * ".repeat(20_000);
     assert_eq!(outcomes(&text), vec!["e2e4"; 20_000]);
+}
+
+/// The movetext as it is written back, and the faults of the variations.
+fn rewritten(text: &str) -> (String, Vec<String>) {
+    let (tree, faults) = split(text.as_bytes())[0].tree().unwrap();
+    let written = tree.to_string();
+    let again = split(written.as_bytes())[0].tree().unwrap();
+    assert_eq!((again.0.to_string(), again.1), (written.clone(), vec![]));
+    let movetext = written.split_once("\n\n").unwrap().1.trim().replace('\n', " ");
+    (movetext, faults.iter().map(|fault| format!("{}: {fault}", fault.line)).collect())
+}
+
+#[test]
+fn a_tree_keeps_variations_glyphs_and_comments_in_their_places() {
+    for text in [
+        "{start} 1. e4 e5?? {Better is} ({or} 1... c5! $14 {sharp} 2. Nf3 (2. c3)) {and so on.} *",
+        "1. e4 (1. d4 d5) (1. c4) 1... e5 $200 2. Nf3 (2. -- Qh4) 2... -- 3. Nxe5 1-0",
+    ] {
+        assert_eq!(rewritten(text), (text.into(), vec![]));
+    }
+}
+
+#[test]
+fn signs_become_glyphs_and_a_comment_after_the_result_is_the_last_moves() {
+    let text = "1. e4 $1 c5 N 2. ♘f3 += d6 3. Bb5+± Bd7 4. Bxd7++- Qxd7!?↑ 1-0 {Black\nresigns}\n\n{next} 1. d4 *";
+    let expected =
+        "1. e4! c5 $146 2. Nf3 $14 d6 3. Bb5+ $16 Bd7 4. Bxd7+ $18 Qxd7!? $36 {Black resigns} 1-0";
+    assert_eq!(rewritten(text).0, expected);
+    assert_eq!(rewritten("1. e4 * {one}\n[Event \"next\"] *").0, "1. e4 {one} *");
+}
+
+#[test]
+fn a_faulty_variation_is_kept_as_a_comment_from_its_fault_on() {
+    let (text, faults) = rewritten("(1. a3) 1. e4\n(1. d4 Ke7 {why} (1... d5) 2. c4) e5 *");
+    assert_eq!(text, "{1. a3} 1. e4 (1. d4 {Ke7 why ( 1... d5 ) 2. c4}) 1... e5 *");
+    let early = "1: a variation comes before the move that it would replace";
+    assert_eq!(faults, [early, "2: move 1... \"Ke7\" is not a legal move here"]);
+}
+
+#[test]
+fn a_tree_nests_to_any_depth_within_its_limit_of_moves() {
+    let nested = |depth| format!("1. e4 {} {} *", "(1. d4 ".repeat(depth), ")".repeat(depth));
+    assert_eq!(rewritten(&nested(20_000)).0.matches("d4").count(), 20_000);
+    let refusal = split(nested(200_000).as_bytes())[0].tree().unwrap_err();
+    assert_eq!(refusal.to_string(), "the game has more than 200000 moves");
 }

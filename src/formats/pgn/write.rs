@@ -2,68 +2,89 @@
 
 use std::fmt;
 
+use super::glyphs;
 use super::record::{Record, Tags};
 use super::replay::move_label;
 use super::tokens;
-use crate::chess::{Color, Move, Position, Variant};
+use super::tree::{NodeId, Tree};
+use crate::chess::{Color, Position, Variant};
 
 const LINE_WIDTH: usize = 79;
 
-/// These are written from the game's start position, whatever the record's tags say.
+/// A record's are written from its start position, whatever its tags say.
 const SETUP_TAGS: [&str; 3] = ["Variant", "SetUp", "FEN"];
 
 impl fmt::Display for Record {
     /// Ends with a blank line, so that games can follow one another.
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write_game(f, &self.tags, self.game.start(), &self.movetext())
+        let mut tags = Tags::default();
+        for (name, value) in self.tags.iter() {
+            if !SETUP_TAGS.iter().any(|setup| setup.eq_ignore_ascii_case(name)) {
+                tags.push(name, value);
+            }
+        }
+        write_game(f, &tags, self.game.start(), &self.movetext())
     }
-}
-
-/// A move, and the moves that may follow it. The first of those is the main line.
-pub struct Branch {
-    pub mv: Move,
-    pub comment: &'static str,
-    pub replies: Vec<Branch>,
-}
-
-/// A game with variations. It displays as PGN.
-pub struct Tree {
-    pub tags: Tags,
-    pub start: Position,
-    pub comment: String,
-    pub moves: Vec<Branch>,
 }
 
 impl fmt::Display for Tree {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mut pieces = braced(&self.comment);
-        add_branches(&self.start, &self.moves, true, &mut pieces);
+        write_game(f, &self.tags, self.start(), &self.movetext())
+    }
+}
+
+enum Step {
+    MovesAfter(NodeId),
+    Open(NodeId),
+    Close(NodeId),
+}
+
+impl Tree {
+    fn movetext(&self) -> Vec<String> {
+        let mut pieces = Vec::from_iter(unbroken(&self[Self::ROOT].annotations.comment));
+        let mut steps = vec![Step::MovesAfter(Self::ROOT)];
+        while let Some(step) = steps.pop() {
+            match step {
+                Step::MovesAfter(id) => {
+                    let Some((&main, variations)) = self[id].children.split_first() else {
+                        continue;
+                    };
+                    let is_interrupted = pieces.last().is_none_or(|it| it.ends_with([')', '}']));
+                    self.add_move(main, is_interrupted, &mut pieces);
+                    steps.push(Step::MovesAfter(main));
+                    for &id in variations.iter().rev() {
+                        steps.extend([Step::Close(id), Step::MovesAfter(id), Step::Open(id)]);
+                    }
+                }
+                Step::Open(id) => {
+                    let first = pieces.len();
+                    pieces.extend(unbroken(&self[id].annotations.before));
+                    self.add_move(id, true, &mut pieces);
+                    pieces[first].insert(0, '(');
+                }
+                Step::Close(id) => {
+                    pieces.last_mut().into_iter().for_each(|last| last.push(')'));
+                    pieces.extend(unbroken(&self[id].annotations.after));
+                }
+            }
+        }
         pieces.push(result(&self.tags));
-        write_game(f, &self.tags, &self.start, &pieces)
+        pieces
+    }
+
+    fn add_move(&self, id: NodeId, is_interrupted: bool, pieces: &mut Vec<String>) {
+        let (position, annotations) = (&self[self[id].parent].position, &self[id].annotations);
+        let mut glyphs = annotations.glyphs.iter().peekable();
+        let suffix = glyphs.next_if(|&&glyph| glyphs::judges_move(glyph));
+        let suffix = suffix.and_then(|&glyph| glyphs::sign(glyph)).unwrap_or_default();
+        pieces.push(numbered(position, self.san(id) + suffix, is_interrupted));
+        pieces.extend(glyphs.map(|glyph| format!("${glyph}")));
+        pieces.extend(unbroken(&annotations.comment));
     }
 }
 
-fn add_branches(
-    position: &Position,
-    branches: &[Branch],
-    is_interrupted: bool,
-    pieces: &mut Vec<String>,
-) {
-    let Some((main, variations)) = branches.split_first() else { return };
-    pieces.push(move_text(position, main.mv, is_interrupted));
-    pieces.extend(braced(main.comment));
-    for variation in variations {
-        let first = pieces.len();
-        add_branches(position, std::slice::from_ref(variation), true, pieces);
-        pieces[first].insert(0, '(');
-        pieces.last_mut().into_iter().for_each(|last| last.push(')'));
-    }
-    let is_interrupted = !variations.is_empty() || !main.comment.is_empty();
-    add_branches(&position.after(main.mv), &main.replies, is_interrupted, pieces);
-}
-
-fn move_text(position: &Position, mv: Move, is_interrupted: bool) -> String {
-    let (san, is_numbered) = (position.san(mv), is_interrupted || position.turn() == Color::White);
+fn numbered(position: &Position, san: String, is_interrupted: bool) -> String {
+    let is_numbered = is_interrupted || position.turn() == Color::White;
     if is_numbered { format!("{} {san}", move_label(position)) } else { san }
 }
 
@@ -77,15 +98,11 @@ fn write_game(
     start: &Position,
     movetext: &[String],
 ) -> fmt::Result {
-    for (name, value) in tags.iter() {
-        if !SETUP_TAGS.iter().any(|setup| setup.eq_ignore_ascii_case(name)) {
-            write_tag(f, name, value)?;
-        }
-    }
-    if start.variant() == Variant::Chess960 {
+    tags.iter().try_for_each(|(name, value)| write_tag(f, name, value))?;
+    if start.variant() == Variant::Chess960 && tags.get("Variant").is_none() {
         write_tag(f, "Variant", "Chess960")?;
     }
-    if *start != Position::default() {
+    if *start != Position::default() && tags.get("FEN").is_none() {
         write_tag(f, "SetUp", "1")?;
         write_tag(f, "FEN", &start.to_string())?;
     }
@@ -102,7 +119,7 @@ impl Record {
         let mut position = self.game.start().clone();
         let mut is_interrupted = true;
         for (ply, &mv) in self.game.moves().iter().enumerate() {
-            pieces.push(move_text(&position, mv, is_interrupted));
+            pieces.push(numbered(&position, position.san(mv), is_interrupted));
             let words = comment(ply + 1);
             is_interrupted = !words.is_empty();
             pieces.extend(words);
@@ -125,6 +142,12 @@ fn braced(comment: &str) -> Vec<String> {
         return Vec::new();
     }
     format!("{{{}}}", text.trim()).split_whitespace().map(String::from).collect()
+}
+
+/// A user's comment keeps its own line breaks and gets no others, so that it reads back the same.
+fn unbroken(comment: &str) -> Option<String> {
+    let text = comment.replace('}', ")").replace(|c: char| c.is_control() && c != '\n', " ");
+    (!text.trim().is_empty()).then(|| format!("{{{}}}", text.trim()))
 }
 
 fn write_wrapped(f: &mut fmt::Formatter, pieces: &[String]) -> fmt::Result {

@@ -171,6 +171,12 @@ impl<'a> Suite<'a> {
         Ok(None)
     }
 
+    /// Every record with its line, or the cause for which it cannot be used. Nothing is logged.
+    pub fn listed(mut self) -> impl Iterator<Item = io::Result<(u64, Result<Record, String>)>> {
+        let in_words = |(line, record): Entry| (line, record.map_err(|fault| fault.to_string()));
+        std::iter::from_fn(move || Some(self.next_entry()?.map(in_words)))
+    }
+
     fn end(&mut self, failure: Option<io::Error>) -> Result<(), SuiteError> {
         self.source = Source::Ended;
         let name = self.name.clone();

@@ -47,6 +47,18 @@ impl Record {
             || (mates(&mv) && (self.dm == Some(1) || self.bm.iter().any(mates)));
         is_best && !self.am.contains(&mv)
     }
+
+    /// Whether a search solves it with `mv` and a score of `mate` in so many moves. A mate with no
+    /// move listed is solved by the score alone.
+    pub fn is_solved_by(&self, mv: Move, mate: Option<i32>) -> bool {
+        let is_within = |asked: u32, sign: i64| {
+            mate.is_some_and(|it| (1..=asked.into()).contains(&(sign * i64::from(it))))
+        };
+        let shows_mate = !self.bm.is_empty()
+            || (self.dm.is_none_or(|asked| is_within(asked, 1))
+                && self.mated_in.is_none_or(|asked| is_within(asked, -1)));
+        shows_mate && self.accepts(mv)
+    }
 }
 
 impl fmt::Display for Record {

@@ -19,9 +19,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::report::{ReportFiles, WriteError};
+use crate::batch::in_order;
 use crate::formats::suite::{Suite, SuiteError};
 use crate::lab::solve::SolveError;
-use crate::lab::solve::batch::in_order;
 use crate::lab::split::Split;
 use bench::Bench;
 use cases::{Case, Selection};

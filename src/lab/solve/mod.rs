@@ -1,6 +1,5 @@
 //! Nodes-to-solve: what it costs an ordering or another engine to find a record's answer.
 
-pub mod batch;
 pub mod exact;
 pub mod play;
 pub mod points;

@@ -1,7 +1,7 @@
 //! Solving a record in play.
 
 use super::Attempt;
-use crate::chess::{Game, Move};
+use crate::chess::Game;
 use crate::formats::suite::Record;
 use crate::lab::matches::{Evaluation, External, Fault, Reply};
 use crate::search::{Engine, Limits, Report};
@@ -57,25 +57,19 @@ fn first_to_stay_right(iterations: &[Attempt]) -> Option<Attempt> {
 fn judge(record: &Record, report: &Report) -> Attempt {
     let (mv, mate) = (report.best_move(), report.lines[0].score.mate_moves());
     // Before the first iteration ends, a right move is luck.
-    let solved = report.depth > 0 && mv.is_some_and(|mv| solves(record, mv, mate));
+    let solved = report.depth > 0 && mv.is_some_and(|mv| record.is_solved_by(mv, mate));
     Attempt { solved, mv, work: report.work, seconds: report.elapsed.as_secs_f64() }
 }
 
 fn judge_reply(record: &Record, Reply { mv, elapsed, thought }: Reply) -> Attempt {
     let mate = if let Some(Evaluation::Mate(moves)) = thought.score { Some(moves) } else { None };
     let work = Work { nodes: thought.nodes.unwrap_or(0), probes: 0 };
-    Attempt { solved: solves(record, mv, mate), mv: Some(mv), work, seconds: elapsed.as_secs_f64() }
-}
-
-/// A mate with no move listed is solved by the score alone.
-fn solves(record: &Record, mv: Move, mate: Option<i32>) -> bool {
-    let is_within = |asked: u32, sign: i64| {
-        mate.is_some_and(|it| (1..=asked.into()).contains(&(sign * i64::from(it))))
-    };
-    let shows_mate = !record.bm.is_empty()
-        || (record.dm.is_none_or(|asked| is_within(asked, 1))
-            && record.mated_in.is_none_or(|asked| is_within(asked, -1)));
-    shows_mate && record.accepts(mv)
+    Attempt {
+        solved: record.is_solved_by(mv, mate),
+        mv: Some(mv),
+        work,
+        seconds: elapsed.as_secs_f64(),
+    }
 }
 
 #[cfg(test)]

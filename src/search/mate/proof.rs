@@ -3,6 +3,7 @@
 //! So no mate is claimed on the table's word: each defence is made on the board, each line is seen to
 //! end in checkmate, and the clock is counted along it.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::estimate::mate_in_one;
@@ -131,6 +132,13 @@ impl Proof {
             Some((extent, None)) => (extent.plies, position.legal_moves()),
             None => mate_in_one(position).map_or((0, Vec::new()), |mv| (1, vec![mv])),
         }
+    }
+
+    /// Those moves, with the longest defence first.
+    pub fn longest_first(&self, position: &Position) -> Vec<Move> {
+        let mut moves = self.at(position).1;
+        moves.sort_by_cached_key(|&mv| Reverse(self.at(&position.after(mv)).0));
+        moves
     }
 
     /// A line that takes all of the proof's plies.

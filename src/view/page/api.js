@@ -1,8 +1,10 @@
 // The server, which does all the chess. Each call throws an Error whose message is for the user.
 
+export class NoAnswer extends Error {}
+
 /** @returns {never} */
 function serverIsGone() {
-  throw new Error("no answer from tension serve: is it still running?");
+  throw new NoAnswer("no answer from tension serve: is it still running?");
 }
 
 /**
@@ -39,15 +41,35 @@ export async function servedFile() {
 }
 
 /**
- * @param {Settings} settings
- * @returns {Promise<View>}
+ * @param {string} route
+ * @param {unknown} request
  */
-export async function view(settings) {
-  return parse(await (await call("view", post(settings))).text());
+async function ask(route, request) {
+  return parse(await (await call(route, post(request))).text());
 }
 
 /**
- * Reads a FEN or a PGN. Several games come as a list, unless one is asked for by its index.
+ * @param {Place & Look & { charted: string[] }} request
+ * @returns {Promise<View>}
+ */
+export const view = (request) => ask("view", request);
+
+/**
+ * The game of a bookmark, as far as it is sound.
+ * @param {string} fen
+ * @param {string[]} moves
+ * @returns {Promise<GameRecord>}
+ */
+export const link = (fen, moves) => ask("link", { fen, moves });
+
+/**
+ * @param {Tree} tree
+ * @returns {Promise<string>}
+ */
+export const pgn = async (tree) => (await ask("pgn", tree)).pgn;
+
+/**
+ * Reads FENs, a suite or a PGN. Several games come as a list, unless one is asked for by its index.
  * @param {Blob} source
  * @param {number} [index]
  * @returns {Promise<Opened>}
@@ -59,20 +81,61 @@ export async function open(source, index) {
 }
 
 /**
- * Reports each depth until the search ends. Aborting `signal` stops the engine.
- * @param {Place} place
+ * Reports each depth of the engine, or each round of the mate solver.
+ * @param {Place & { mate: boolean }} request
  * @param {AbortSignal} signal
  * @param {(analysis: Analysis) => void} onReport
  */
-export async function analyse({ fen, moves, ply }, signal, onReport) {
-  const { body } = await call("analysis", { ...post({ fen, moves, ply }), signal });
+export const analyse = (request, signal, onReport) =>
+  stream("analysis", post(request), signal, onReport);
+
+/**
+ * @param {Tree} tree
+ * @param {AbortSignal} signal
+ * @param {(verdict: Verdict) => void} onReport
+ */
+export const review = (tree, signal, onReport) => stream("review", post(tree), signal, onReport);
+
+/**
+ * Has the engine try each record of a suite.
+ * @param {Blob} suite
+ * @param {AbortSignal} signal
+ * @param {(attempt: Attempt) => void} onReport
+ */
+export const solve = (suite, signal, onReport) =>
+  stream("solve", { method: "POST", body: suite }, signal, onReport);
+
+/**
+ * Passes on each report until the work ends. Aborting `signal` stops the work, and is no failure.
+ * @template T
+ * @param {string} route
+ * @param {RequestInit} options
+ * @param {AbortSignal} signal
+ * @param {(report: T) => void} onReport
+ */
+async function stream(route, options, signal, onReport) {
+  try {
+    await readLines(await call(route, { ...options, signal }), (line) => {
+      if (!signal.aborted) onReport(parse(line));
+    });
+  } catch (problem) {
+    if (!signal.aborted) throw problem;
+  }
+}
+
+/**
+ * @param {Response} response
+ * @param {(line: string) => void} onLine
+ */
+async function readLines({ body }, onLine) {
   if (!body) return;
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
   const read = () => reader.read().catch(serverIsGone);
   let unfinished = "";
-  for (let part = await read(); !part.done && !signal.aborted; part = await read()) {
+  for (let part = await read(); !part.done; part = await read()) {
     const lines = (unfinished + part.value).split("\n");
     unfinished = lines.pop() ?? "";
-    for (const line of lines) onReport(parse(line));
+    lines.forEach(onLine);
   }
+  if (unfinished) onLine(unfinished);
 }

@@ -1,5 +1,6 @@
 // Showing the server's picture, and the marks that belong to the moment: targets and previews.
 
+import { drawings } from "./annotations.js";
 import { assign, byId, html, svg, typed } from "./dom.js";
 import { shown, watch, watchPart } from "./store.js";
 
@@ -67,34 +68,51 @@ function describe({ name, piece, color, white, black, hanging }) {
 }
 
 /** @param {import("./store.js").Shown} shown */
-function drawCells({ settings, view }) {
-  const offered = view.moves.filter((move) => move.from === settings.select);
+function drawCells({ state, place, view }) {
+  const offered = view.moves.filter((move) => move.from === state.select);
   grid.dataset.turn = view.turn;
   view.squares.forEach((square, index) => {
     const { name } = square;
     const fromWhiteSide = (SIDE - 1 - Math.floor(index / SIDE)) * SIDE + (index % SIDE);
-    const cell = cells[settings.flip ? cells.length - 1 - fromWhiteSide : fromWhiteSide];
+    const cell = cells[state.flip ? cells.length - 1 - fromWhiteSide : fromWhiteSide];
     assign(cell, {
       "data-square": name,
       "aria-label": describe(square),
-      "aria-selected": name === settings.select,
+      "aria-selected": name === state.select,
     });
     cell.classList.toggle("occupied", square.piece !== null);
     cell.classList.toggle("movable", view.moves.some((move) => move.from === name));
     cell.classList.toggle("target", offered.some((move) => [move.to, move.landing].includes(name)));
-    cell.classList.toggle("last", view.line[settings.ply].squares.includes(name));
+    cell.classList.toggle("last", view.line[place.ply].squares.includes(name));
+  });
+}
+
+/** @param {string} square */
+function centre(square) {
+  const index = cells.findIndex((cell) => cell.dataset.square === square);
+  return [(index % SIDE) + 0.5, Math.floor(index / SIDE) + 0.5];
+}
+
+/**
+ * What the comment on the move draws, such as the reason for a mistake.
+ * @param {State} state
+ */
+function drawn({ game, node, retry }) {
+  return (retry ? [] : drawings(game.nodes[node])).map(({ color, from, to }) => {
+    const [cx, cy] = centre(from);
+    const kind = `drawn ${color}`;
+    if (to && to !== from) return arrow(from, to, kind);
+    return svg("circle", { class: kind, cx, cy, r: 0.45 });
   });
 }
 
 /**
- * @param {RankedMove} move
+ * @param {string} from
+ * @param {string} to
  * @param {string} kind
  */
-function arrow(move, kind) {
-  const [[x, y], [endX, endY]] = [move.from, move.landing].map((name) => {
-    const index = cells.findIndex((cell) => cell.dataset.square === name);
-    return [(index % SIDE) + 0.5, Math.floor(index / SIDE) + 0.5];
-  });
+function arrow(from, to, kind) {
+  const [[x, y], [endX, endY]] = [from, to].map(centre);
   const length = Math.hypot(endX - x, endY - y);
   const degrees = (Math.atan2(endY - y, endX - x) * 180) / Math.PI;
   return svg("path", {
@@ -113,8 +131,9 @@ function drawMarks() {
     cell.classList.toggle("moved", name === previewed?.from || name === previewed?.landing);
   }
   const pointed = previewed ?? best;
-  const arrows = pointed ? [arrow(pointed, previewed ? "preview" : "engine")] : [];
-  typed("pointer", SVGElement).replaceChildren(...arrows);
+  const kind = previewed ? "preview" : "engine";
+  const arrows = pointed ? [arrow(pointed.from, pointed.landing, kind)] : [];
+  typed("pointer", SVGElement).replaceChildren(...(previewed ? [] : drawn(shown.state)), ...arrows);
   for (const piece of document.querySelectorAll("#picture [data-layer=pieces] > g")) {
     piece.classList.toggle("lifted", piece.getAttribute("data-square") === lifted);
   }
@@ -125,13 +144,19 @@ for (let start = 0; start < cells.length; start += SIDE) {
 }
 
 watchPart(
-  ({ settings, view }) => [view.fen, settings.ordering],
+  ({ state, view }) => [view.fen, state.ordering],
   () => (marks.previewed = null),
 );
 
+watchPart(
+  ({ view }) => view.svg,
+  ({ view }) => {
+    const picture = new DOMParser().parseFromString(view.svg, "image/svg+xml");
+    byId("picture").replaceChildren(picture.documentElement);
+  },
+);
+
 watch(() => {
-  const picture = new DOMParser().parseFromString(shown.view.svg, "image/svg+xml");
-  byId("picture").replaceChildren(picture.documentElement);
   drawCells(shown);
   drawMarks();
 });

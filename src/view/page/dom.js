@@ -1,5 +1,7 @@
 // Building elements. Text only ever becomes text nodes, so markup in a PGN stays text.
 
+const CLICK_DELAY_MS = 100;
+
 /** @typedef {Node | string | number | false | null} Child */
 
 /**
@@ -101,6 +103,67 @@ export function fillList(list, buttons) {
   });
   list.replaceChildren(...buttons.map((item) => html("li", {}, item)));
   if (focused >= 0) buttons[Math.min(focused, buttons.length - 1)]?.focus();
+}
+
+/**
+ * A button that plays a move. Its list is new by the second click of a double click, which would
+ * play another.
+ * @param {Record<string, string | number | boolean>} attributes
+ * @param {() => void} action
+ * @param {Child[]} children
+ */
+export function moveButton(attributes, action, ...children) {
+  const element = html("button", attributes, ...children);
+  element.addEventListener("click", ({ detail }) => detail < 2 && action());
+  return element;
+}
+
+/** @type {Set<() => void> | null} Set while a button is held down. */
+let postponed = null;
+
+/**
+ * Redraws now, or after the press that is under way: a click is lost if its button is replaced.
+ * @param {() => void} redraw
+ */
+export function whenReleased(redraw) {
+  if (postponed) postponed.add(redraw);
+  else redraw();
+}
+
+function release() {
+  const waiting = postponed ?? [];
+  postponed = null;
+  for (const redraw of waiting) redraw();
+}
+
+document.addEventListener("pointerdown", ({ target }) => {
+  if (target instanceof Element && target.closest("button")) postponed ??= new Set();
+});
+// The click comes after the pointer has gone up, and after a touch a little later still.
+document.addEventListener("click", release);
+for (const ending of ["pointerup", "pointercancel", "contextmenu"]) {
+  document.addEventListener(ending, () => {
+    const press = postponed;
+    setTimeout(() => press === postponed && release(), CLICK_DELAY_MS);
+  });
+}
+
+/**
+ * Scrolls the panels, as little as will bring `element` into sight.
+ * @param {HTMLElement} element
+ */
+export function reveal(element) {
+  requestAnimationFrame(() => element.scrollIntoView({ block: "nearest" }));
+}
+
+/**
+ * @param {string} name
+ * @param {Blob} contents
+ */
+export function download(name, contents) {
+  const href = URL.createObjectURL(contents);
+  html("a", { href, download: name }).click();
+  URL.revokeObjectURL(href);
 }
 
 /** @param {EventTarget | null} target */

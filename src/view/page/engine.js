@@ -1,8 +1,8 @@
-// Live analysis, which follows the board until it is switched off.
+// The engine and the mate solver. Either follows the board until it is switched off.
 
 import * as api from "./api.js";
 import { mark, previewFrom } from "./board.js";
-import { button, byId, fillList, html, onClick } from "./dom.js";
+import { byId, fillList, html, moveButton, onClick, reveal, whenReleased } from "./dom.js";
 import { report } from "./notice.js";
 import { play } from "./play.js";
 import { showScores } from "./ranking.js";
@@ -15,6 +15,8 @@ const compact = new Intl.NumberFormat("en", { notation: "compact" });
 /** @type {AbortController | null} Set while the engine is switched on. */
 let search = null;
 
+let seeksMate = false;
+
 /** @type {Analysis | null} The latest report on the position shown. */
 let latest = null;
 
@@ -23,7 +25,7 @@ const rankOf = (uci) => shown.view.moves.findIndex((move) => move.uci === uci);
 
 /** @param {Analysis["lines"][number]} line */
 function row({ score, uci, text }) {
-  const element = button(
+  const element = moveButton(
     { class: "row", title: text },
     () => play(uci),
     html("b", {}, score),
@@ -37,6 +39,7 @@ function row({ score, uci, text }) {
 function verdict(best) {
   const { moves } = shown.view;
   if (moves.length === 0) return "There is no move to search.";
+  if (latest?.verdict) return latest.verdict;
   if (!best) return `Searches for up to ${LIMIT} a position. Scores are from White's side.`;
   const rank = rankOf(best);
   if (rank === 0) return `The engine and the ordering agree on ${moves[0].san}.`;
@@ -46,13 +49,14 @@ function verdict(best) {
 function status() {
   if (!latest) return "";
   const last = latest.ended ? ENDINGS[latest.ended] : `${compact.format(latest.nodes)} nodes`;
-  return `Depth ${latest.depth} · ${last}`;
+  return latest.depth === undefined ? last : `Depth ${latest.depth} · ${last}`;
 }
 
 function draw() {
   const lines = latest?.lines ?? [];
   const best = lines.at(0)?.uci;
-  byId("analyse").textContent = search ? "Stop" : "Analyse";
+  byId("analyse").textContent = search && !seeksMate ? "Stop" : "Analyse";
+  byId("mate").textContent = search && seeksMate ? "Stop" : "Find mate";
   byId("engine-status").textContent = status();
   byId("verdict").textContent = verdict(best);
   byId("engine-lines").classList.toggle("running", search !== null);
@@ -66,15 +70,14 @@ async function start() {
   search = new AbortController();
   const { signal } = search;
   latest = null;
-  draw();
+  whenReleased(draw);
   if (shown.view.moves.length === 0) return;
   try {
-    await api.analyse(shown.settings, signal, (analysis) => {
+    await api.analyse({ ...shown.place, mate: seeksMate }, signal, (analysis) => {
       latest = analysis;
-      draw();
+      whenReleased(draw);
     });
   } catch (problem) {
-    if (signal.aborted) return;
     stop();
     report(problem);
   }
@@ -87,7 +90,16 @@ function stop() {
   draw();
 }
 
-onClick("analyse", () => (search ? stop() : start()));
+/** @param {boolean} mate */
+function toggle(mate) {
+  if (search && seeksMate === mate) return stop();
+  seeksMate = mate;
+  start();
+  reveal(byId("engine"));
+}
+
+onClick("analyse", () => toggle(false));
+onClick("mate", () => toggle(true));
 
 watchPart(
   ({ view }) => view.fen,
@@ -97,4 +109,4 @@ watchPart(
     else draw();
   },
 );
-watchPart(({ settings }) => settings.ordering, draw);
+watchPart(({ state }) => state.ordering, draw);

@@ -1,6 +1,6 @@
 // The field in figures: the whole board, and the selected square.
 
-import { button, byId, html } from "./dom.js";
+import { button, byId, html, reveal } from "./dom.js";
 import { change, watchPart } from "./store.js";
 
 /** @type {Record<SquareState, string>} */
@@ -45,12 +45,17 @@ function drawHottest(squares) {
  * @param {SquareView} square
  * @param {Side} side
  */
+const roleOf = ({ color }, side) => (color === side ? "guards" : color ? "attacks" : "covers");
+
+/**
+ * @param {SquareView} square
+ * @param {Side} side
+ */
 function bearers(square, side) {
-  const verb = square.color === side ? "guards" : square.color ? "attacks" : "covers";
   const items = square[side].map(({ from, piece, battery }) =>
     html("li", {}, `${piece} ${from} `, html("small", {}, battery ? "battery" : "direct")),
   );
-  const title = items.length > 0 ? `${NAMES[side]} ${verb}` : NAMES[side];
+  const title = items.length > 0 ? `${NAMES[side]} ${roleOf(square, side)}` : NAMES[side];
   const list = items.length > 0 ? html("ul", {}, ...items) : html("small", {}, "Nothing");
   return html("div", { "data-side": side }, html("b", {}, title), list);
 }
@@ -81,9 +86,11 @@ function inspection(square, exchange) {
       html("p", { class: "muted" }, hint),
     ];
   }
-  const { name, color, piece, white, black, tension, net, load, fragility } = square;
+  const { name, color, piece, tension, net, load, fragility } = square;
   const title = html("h2", {}, name, piece && html("small", {}, ` ${color} ${piece}`));
-  const balance = html("span", {}, `${white.length} against ${black.length}`);
+  const force = (/** @type {Side} */ side) =>
+    `${NAMES[side]} ${roleOf(square, side)} ${square[side].length}`;
+  const balance = html("span", {}, `${force("white")}, ${force("black")}`);
   const signed = net > 0 ? `+${net}` : `${net}`.replace("-", "−");
   const values = { Tension: tension, Net: signed, Load: load, Fragility: fragility };
   return [
@@ -95,10 +102,10 @@ function inspection(square, exchange) {
 }
 
 /** @param {import("./store.js").Shown} shown */
-const selected = ({ settings, view }) => view.squares.find(({ name }) => name === settings.select);
+const selected = ({ state, view }) => view.squares.find(({ name }) => name === state.select);
 
 watchPart(
-  ({ settings, view }) => [view.fen, settings.rays],
+  ({ state, view }) => [view.fen, state.rays],
   ({ view }) => {
     drawSummary(view);
     drawHottest(view.squares);
@@ -107,4 +114,8 @@ watchPart(
 watchPart(
   (shown) => [selected(shown), shown.view.exchange],
   (shown) => byId("inspector").replaceChildren(...inspection(selected(shown), shown.view.exchange)),
+);
+watchPart(
+  ({ state }) => state.select,
+  ({ state }) => state.select && !state.retry && reveal(byId("inspector")),
 );

@@ -1,68 +1,63 @@
-// The game's heading, moves and comments, and the buttons that step through it.
+// The game's heading, the comment on the move shown, and the buttons that step through it.
 
-import { button, byId, html, offer, onClick } from "./dom.js";
-import { canUndo, goTo, pliesInGame, record, returnToGame, undo } from "./play.js";
-import { change, wanted, watch, watchPart } from "./store.js";
+import { gradeOf, prose } from "./annotations.js";
+import * as api from "./api.js";
+import { byId, download, html, offer, onClick, reveal } from "./dom.js";
+import { report } from "./notice.js";
+import { canUndo, goToMainLine, redo, step, undo } from "./play.js";
+import { change, shown, wanted, watch, watchPart } from "./store.js";
+import { plyInMainLine } from "./tree.js";
 
-const line = byId("line");
-
-/** @param {Step[]} steps */
-function drawMoves(steps) {
-  const buttons = steps.slice(1).map(({ number, white, san }, index) => {
-    const label = (white || index === 0) && html("small", {}, `${number} `);
-    return button({ tabindex: -1 }, () => goTo(index + 1), label, san);
-  });
-  const hint = html("p", { class: "muted" }, "Play a move, or open a PGN.");
-  line.replaceChildren(...(buttons.length > 0 ? buttons.flatMap((move) => [move, " "]) : [hint]));
-}
-
-/** @param {number} ply */
-function markCurrent(ply) {
-  const buttons = [...line.querySelectorAll("button")];
-  buttons.forEach((element, index) => (element.ariaCurrent = `${index + 1 === ply}`));
-  // scrollIntoView would scroll the page too, and take the board off a phone's screen.
-  line.scrollTop = ply > 0 ? buttons[ply - 1].offsetTop - line.clientHeight / 3 : 0;
-}
-
-/** @param {Settings} settings */
-function drawRecord({ moves, ply }) {
-  const shared = pliesInGame();
-  const game = shared >= 0 ? record : null;
-  const heading = game?.heading;
+/** @param {Heading | null} heading */
+function drawHeading(heading) {
   byId("tags").replaceChildren();
-  if (heading) {
-    const { players, result, details } = heading;
-    byId("tags").append(
-      html("span", { class: "clipped", title: players }, players, " ", html("b", {}, result)),
-      html("small", { class: "clipped", title: details }, details),
-    );
-  }
-  const isWhole = shared === moves.length && shared === game?.moves.length;
-  byId("return").hidden = !game || game.moves.length === 0 || isWhole;
-  byId("comment").textContent = game && ply <= shared ? game.comments[ply] : "";
-  byId("comment").hidden = !game?.comments.some(Boolean);
   document.title = heading ? `${heading.players} · Tension` : "Tension";
+  if (!heading) return;
+  const { players, result, details, solvable } = heading;
+  const outcome = !solvable && html("b", {}, result);
+  byId("tags").append(
+    html("span", { class: "clipped", title: players }, players, " ", outcome),
+    html("small", { class: "clipped", title: details }, details),
+  );
 }
 
-onClick("first", () => goTo(0));
-onClick("previous", () => goTo(wanted.ply - 1));
-onClick("next", () => goTo(wanted.ply + 1));
-onClick("last", () => goTo(Infinity));
+/** @param {import("./store.js").Shown} shown */
+function comment({ state }) {
+  const node = state.game.nodes[state.node];
+  return state.retry ? "" : prose(`${node.before} ${node.comment}`);
+}
+
+async function save() {
+  download("tension.pgn", new Blob([await api.pgn(shown.state.game)]));
+}
+
+onClick("first", () => step(-Infinity));
+onClick("previous", () => step(-1));
+onClick("next", () => step(1));
+onClick("last", () => step(Infinity));
 onClick("undo", undo);
-onClick("return", returnToGame);
+onClick("redo", redo);
+onClick("return", () => goToMainLine());
 onClick("flip", () => change({ flip: !wanted.flip }));
+onClick("save", () => save().catch(report));
 
 watchPart(
-  ({ settings }) => [settings.fen, settings.moves],
-  ({ view }) => drawMoves(view.line),
+  ({ state }) => state.game.heading,
+  ({ state }) => drawHeading(state.game.heading),
 );
 
-watch(({ settings, view }) => {
-  const { moves, ply } = settings;
+watch(({ state, place, view }) => {
   byId("status").textContent = view.status;
-  for (const id of ["first", "previous"]) offer(id, ply > 0);
-  for (const id of ["next", "last"]) offer(id, ply < moves.length);
+  for (const id of ["first", "previous"]) offer(id, place.ply > 0);
+  for (const id of ["next", "last"]) offer(id, place.ply < place.moves.length);
   offer("undo", canUndo());
-  drawRecord(settings);
-  markCurrent(ply);
+  offer("redo", state.undone.length > 0);
+  byId("return").hidden = plyInMainLine(state) === place.ply || state.retry !== null;
+  byId("comment").textContent = comment(shown);
+  byId("comment").className = gradeOf(state.game.nodes[state.node]) ?? "";
 });
+
+watchPart(
+  ({ state }) => [state.game.id, state.node, state.retry],
+  ({ state }) => (comment(shown) || state.retry || state.game.answer) && reveal(byId("reading")),
+);

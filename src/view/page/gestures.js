@@ -7,6 +7,8 @@ import { change, shown, wanted } from "./store.js";
 
 /** How far in pixels a press may wander and still be a click. */
 const CLICK_SLACK = 5;
+/** The choice appears under the finger, and must not take the second half of a double tap. */
+const PROMOTION_DELAY_MS = 400;
 const PROMOTIONS = ["queen", "rook", "bishop", "knight"];
 /** @type {Record<string, [number, number] | undefined>} */
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -44,6 +46,8 @@ function choosePromotion(moves) {
     return button({ "aria-label": piece, title: piece }, choose, image);
   });
   byId("promotions").replaceChildren(...choices);
+  dialog.classList.add("opening");
+  setTimeout(() => dialog.classList.remove("opening"), PROMOTION_DELAY_MS);
   dialog.showModal();
   choices[0].focus();
 }
@@ -94,6 +98,8 @@ grid.addEventListener("pointerdown", (event) => {
 
 grid.addEventListener("pointermove", (event) => {
   if (!press) return;
+  // A second button comes as a move of the pointer.
+  if (event.buttons > 1) return cancelDrag();
   dragged ||= Math.hypot(event.clientX - press.x, event.clientY - press.y) > CLICK_SLACK;
   if (dragged) carry(press.from, event);
 });
@@ -104,6 +110,18 @@ grid.addEventListener("pointerup", (event) => {
 });
 
 grid.addEventListener("pointercancel", putDown);
+
+export function cancelDrag() {
+  if (!press) return;
+  dragged = true;
+  putDown();
+  change({ select: null });
+}
+
+grid.addEventListener("contextmenu", (event) => {
+  const isDuringDrag = event.buttons % 2 === 1;
+  if (isDuringDrag) event.preventDefault();
+});
 
 grid.addEventListener("click", (event) => {
   if (!dragged) activate(squareAt(event));

@@ -2,9 +2,11 @@
 
 import { grid } from "./board.js";
 import { byId, html, takesText } from "./dom.js";
-import { focusCell } from "./gestures.js";
+import { cancelDrag, focusCell } from "./gestures.js";
 import { switchRule, switchScope } from "./layers.js";
 import { dismiss } from "./notice.js";
+import { switchVariation } from "./play.js";
+import { nextMistake } from "./review.js";
 import { change, wanted } from "./store.js";
 
 /** @param {string} id */
@@ -13,6 +15,7 @@ const press = (id) => () => byId(id).click();
 /** Clears the selection, or with none leaves the board, so that the arrows step again. */
 function escape() {
   dismiss();
+  cancelDrag();
   const focused = document.activeElement;
   if (wanted.select) change({ select: null });
   else if (focused instanceof HTMLElement && grid.contains(focused)) focused.blur();
@@ -21,7 +24,11 @@ function escape() {
 /** @type {[string, Record<string, () => void>][]} */
 const SHORTCUTS = [
   ["Back, forward", { ArrowLeft: press("previous"), ArrowRight: press("next") }],
-  ["Undo", { U: press("undo") }],
+  ["Undo, redo", { U: press("undo"), Y: press("redo") }],
+  ["Other variations", { ArrowUp: () => switchVariation(-1), ArrowDown: () => switchVariation(1) }],
+  ["Review, next mistake", { V: press("review"), X: () => nextMistake() }],
+  ["Previous, next in the file", { "[": press("previous-game"), "]": press("next-game") }],
+  ["Download PGN", { P: press("save") }],
   ["First, last position", { Home: press("first"), End: press("last") }],
   ["Flip the board", { F: press("flip") }],
   [
@@ -34,9 +41,9 @@ const SHORTCUTS = [
       5: press("layer-exchange"),
     },
   ],
-  ["Start or stop the engine", { E: press("analyse") }],
+  ["Engine, mate solver", { E: press("analyse"), K: press("mate") }],
   ["Rays of the selection or all", { A: switchScope }],
-  ["Open a FEN or PGN", { O: press("open") }],
+  ["Open a position or file", { O: press("open") }],
   ["Battery or geometric rays", { R: switchRule }],
   ["Pick a game", { G: press("games") }],
   ["Board: arrows, then Enter", { B: () => focusCell() }],
@@ -49,7 +56,7 @@ const SHORTCUTS = [
 ];
 
 /** @type {Record<string, string | undefined>} */
-const CAPS = { ArrowLeft: "←", ArrowRight: "→", Escape: "Esc" };
+const CAPS = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓", Escape: "Esc" };
 const actions = new Map(SHORTCUTS.flatMap(([, keys]) => Object.entries(keys)));
 
 for (const [purpose, keys] of SHORTCUTS) {
@@ -60,12 +67,13 @@ for (const [purpose, keys] of SHORTCUTS) {
 /** @param {KeyboardEvent} event */
 function actionFor({ key, ctrlKey, metaKey, altKey, shiftKey }) {
   if (altKey) return undefined;
-  if (ctrlKey || metaKey) return key === "z" && !shiftKey ? press("undo") : undefined;
+  if (ctrlKey || metaKey) return /^z$/i.test(key) ? press(shiftKey ? "redo" : "undo") : undefined;
   return actions.get(key.length === 1 ? key.toUpperCase() : key);
 }
 
 document.addEventListener("keydown", (event) => {
-  const isBusy = takesText(event.target) || document.querySelector("dialog[open]");
+  const hasOwnKeys = takesText(event.target) || event.target instanceof HTMLSelectElement;
+  const isBusy = hasOwnKeys || document.querySelector("dialog[open]");
   const action = actionFor(event);
   if (event.defaultPrevented || isBusy || !action) return;
   event.preventDefault();

@@ -43,10 +43,10 @@ export function switchRule() {
   change({ rays: wanted.rays === "battery" ? "geometric" : "battery" });
 }
 
-watch(({ settings }) => {
-  rayLayer = RAY_LAYERS.find((layer) => settings.layers.includes(layer)) ?? rayLayer;
+watch(({ state }) => {
+  rayLayer = RAY_LAYERS.find((layer) => state.layers.includes(layer)) ?? rayLayer;
   byId("scope-selected").ariaPressed = `${rayLayer === "selected-rays"}`;
   byId("scope-all").ariaPressed = `${rayLayer === "rays"}`;
-  byId("rule-battery").ariaPressed = `${settings.rays === "battery"}`;
-  byId("rule-geometric").ariaPressed = `${settings.rays === "geometric"}`;
+  byId("rule-battery").ariaPressed = `${state.rays === "battery"}`;
+  byId("rule-geometric").ariaPressed = `${state.rays === "geometric"}`;
 });

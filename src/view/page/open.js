@@ -1,11 +1,12 @@
-// Every way in for a FEN or a PGN: the dialog, the FEN box, a paste, a drop, the command line.
+// Every way in for a position or a file: the dialog, the FEN box, paste, drop, the command line.
 
 import * as api from "./api.js";
 import { byId, onClick, takesText, typed } from "./dom.js";
+import { SERVED, keep } from "./files.js";
 import { dismiss, report } from "./notice.js";
-import { listGames, showGames } from "./picker.js";
+import { showGames } from "./picker.js";
 import { load } from "./play.js";
-import { shown, watchPart } from "./store.js";
+import { change, shown, wanted, watchPart } from "./store.js";
 
 const dialog = typed("open-dialog", HTMLDialogElement);
 const pasted = typed("pasted", HTMLTextAreaElement);
@@ -17,33 +18,23 @@ let latestRequest = 0;
 /** @param {string} text */
 const fromText = (text) => new File([text], "Pasted games");
 
-/** @param {GameRecord} game */
-async function loadGame(game) {
-  if (!(await load(game))) return false;
-  for (const open of document.querySelectorAll("dialog")) open.close();
-  if (game.notes.length > 0) report(game.notes.join("; "));
-  return true;
-}
-
 /**
  * Loads the position or game in `file`, or lists its games if it has several.
  * @param {File} file
- * @param {{ index?: number, listOnly?: boolean }} options
+ * @param {{ key?: string, listOnly?: boolean }} options
  * @returns {Promise<boolean>} whether it could be read
  */
-async function open(file, { index, listOnly } = {}) {
+async function open(file, { key, listOnly } = {}) {
   const request = ++latestRequest;
   document.body.classList.add("reading");
   try {
-    const opened = await api.open(file, index);
+    const opened = await api.open(file);
     // A large file must not replace what the user has opened since.
     if (request !== latestRequest) return false;
-    if ("game" in opened) return listOnly || (await loadGame(opened.game));
-    // A copy still reads after the file on disk has changed, as a running match's does.
-    const copy = new File([await file.arrayBuffer()], file.name);
-    listGames(file.name, opened.games, (picked) => open(copy, { index: picked }));
+    if ("game" in opened) return listOnly || (await load(opened.game));
+    if (!(await change({ file: await keep(file, opened.games, key) }))) return false;
     dialog.close();
-    if (!listOnly) showGames();
+    if (!listOnly) await showGames();
     return true;
   } catch (problem) {
     report(problem);
@@ -55,11 +46,12 @@ async function open(file, { index, listOnly } = {}) {
 
 /**
  * Opens the file given to `tension serve`.
- * @param {boolean} keepBoard whether a bookmark has already set the position
+ * @param {boolean} keepBoard whether the address has already said what to show
  */
 export async function openServedFile(keepBoard) {
-  if (api.setup.file === null) return;
-  await open(new File([await api.servedFile()], api.setup.file), { listOnly: keepBoard });
+  if (api.setup.file === null || wanted.file) return;
+  const file = new File([await api.servedFile()], api.setup.file);
+  await open(file, { key: SERVED, listOnly: keepBoard });
 }
 
 byId("upload-limit").textContent = `Files up to ${api.uploadLimit}`;

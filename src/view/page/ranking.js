@@ -2,7 +2,7 @@
 
 import { setup } from "./api.js";
 import { previewFrom } from "./board.js";
-import { button, byId, fillList, html, typed } from "./dom.js";
+import { byId, fillList, html, moveButton, typed } from "./dom.js";
 import { play } from "./play.js";
 import { change, wanted, watch, watchPart } from "./store.js";
 
@@ -20,12 +20,13 @@ function why({ probability, reason }) {
  */
 function row(move, index) {
   const entry = html("span", { class: "badge", title: "A tension-breaking entry" }, "entry");
-  const element = button(
+  const words = [html("span", {}, why(move)), html("small", {}, move.worstReply)];
+  const element = moveButton(
     { class: "row", "data-move": move.uci, title: move.key },
     () => play(move.uci),
     html("small", {}, index + 1),
     html("span", { class: "name" }, html("b", {}, move.san), move.entry && entry),
-    html("span", { class: "words" }, move.worstReply, html("small", {}, why(move))),
+    html("span", { class: "words" }, ...words),
   );
   return previewFrom(element, move);
 }
@@ -47,8 +48,9 @@ choice.addEventListener("change", () => change({ ordering: choice.value }));
 watch(() => (choice.value = wanted.ordering));
 
 watchPart(
-  ({ settings, view }) => [view.fen, settings.ordering],
-  ({ view }) => {
+  ({ state, view }) => [view.fen, state.ordering],
+  ({ state, view }) => {
+    byId("ordering-summary").textContent = `By ${setup.summaries[state.ordering]}.`;
     fillList(list, view.moves.map(row));
     if (view.moves.length === 0) list.append(html("li", { class: "muted" }, "No legal move."));
     list.scrollTop = 0;

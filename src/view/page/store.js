@@ -1,27 +1,42 @@
-// What is shown. A change takes effect only once the server has drawn it, so a refused one loses
-// nothing.
+// The one owner of the page's state: the game, the board, Undo's history and the listed file.
+// A change takes effect only once the server has drawn it, so a refused one loses nothing.
 
 import * as api from "./api.js";
-import { report } from "./notice.js";
+import { reconnected, report } from "./notice.js";
+import { gameOf, lineThrough, movesOf, placeOf } from "./tree.js";
 
-/** @typedef {{ settings: Settings, view: View }} Shown */
+/** @typedef {{ state: State, place: Place, view: View }} Shown */
 
-/** @type {Settings} */
+/** @type {State} */
 export const DEFAULTS = {
-  fen: "",
-  moves: [],
-  ply: 0,
+  game: gameOf(await api.link("", [])),
+  node: 0,
   layers: ["control", "contested", "selected-rays", "hanging", "exchange"],
   rays: "battery",
   select: null,
   flip: false,
   ordering: "c5",
+  earlier: [],
+  undone: [],
+  file: null,
+  retry: null,
 };
 
-/** @type {Shown} */
-export let shown = { settings: DEFAULTS, view: await api.view(DEFAULTS) };
+/** @param {State} state */
+function requestFor(state) {
+  const { game, layers, rays, select, flip, ordering } = state;
+  const charted = movesOf(game, lineThrough(game, 0));
+  return { ...placeOf(state), layers, rays, select, flip, ordering, charted };
+}
 
-/** The settings last asked for, which run ahead of those shown while a request is under way. */
+/** @type {Shown} */
+export let shown = {
+  state: DEFAULTS,
+  place: placeOf(DEFAULTS),
+  view: await api.view(requestFor(DEFAULTS)),
+};
+
+/** The state last asked for, which runs ahead of the one shown while a request is under way. */
 export let wanted = DEFAULTS;
 
 /** @type {((shown: Shown) => void)[]} */
@@ -56,7 +71,7 @@ export function watchPart(pick, listener) {
 
 /**
  * Changes that come faster than they can be drawn are merged.
- * @param {Partial<Settings>} changes
+ * @param {Partial<State>} changes
  * @returns {Promise<boolean>} whether they were accepted
  */
 export function change(changes) {
@@ -68,14 +83,22 @@ export function change(changes) {
 async function catchUp() {
   document.body.ariaBusy = "true";
   try {
-    while (shown.settings !== wanted) {
-      const settings = wanted;
-      shown = { settings, view: await api.view(settings) };
+    // `drawing` must be set before this can end.
+    await null;
+    while (shown.state !== wanted) {
+      const state = wanted;
+      const request = requestFor(state);
+      let { view } = shown;
+      if (JSON.stringify(request) !== JSON.stringify(requestFor(shown.state))) {
+        view = await api.view(request);
+        reconnected();
+      }
+      shown = { state, place: placeOf(state), view };
       for (const listener of listeners) listener(shown);
     }
     return true;
   } catch (problem) {
-    wanted = shown.settings;
+    wanted = shown.state;
     for (const listener of listeners) listener(shown);
     report(problem);
     return false;

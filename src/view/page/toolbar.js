@@ -1,14 +1,13 @@
 // The header's buttons for the download, the theme and the help.
 
-import { html, onClick, typed } from "./dom.js";
+import { download, onClick, typed } from "./dom.js";
 import { shown } from "./store.js";
 
 const THEME_KEY = "tension-theme-1";
 const root = document.documentElement;
 
 onClick("download", () => {
-  const href = `data:image/svg+xml;charset=utf-8,${encodeURIComponent(shown.view.svg)}`;
-  html("a", { href, download: "tension.svg" }).click();
+  download("tension.svg", new Blob([shown.view.svg], { type: "image/svg+xml" }));
 });
 
 /**

@@ -10,8 +10,8 @@ interface Place {
   ply: number;
 }
 
-/** Everything that decides what is shown. The URL holds it. */
-interface Settings extends Place {
+/** How the board is drawn. */
+interface Look {
   layers: string[];
   rays: string;
   select: string | null;
@@ -19,8 +19,73 @@ interface Settings extends Place {
   ordering: string;
 }
 
+interface Annotations {
+  glyphs: number[];
+  comment: string;
+  /** For the first move of a variation: the comments ahead of it, and after the variation's end. */
+  before: string;
+  after: string;
+}
+
+/** A move. The first node of a game stands for its start, and a parent comes before its children. */
+interface GameNode extends Annotations {
+  parent: number;
+  /** Null for the start and for a null move. */
+  uci: string | null;
+  san: string;
+  number: string;
+  white: boolean;
+  /** Whether the player made it on the board, so that Undo may take it out. */
+  own?: boolean;
+}
+
+/** A game with its variations. A node's first child continues its line. */
+interface Tree {
+  fen: string;
+  tags: [string, string][];
+  nodes: GameNode[];
+}
+
+interface Game extends Tree {
+  /** New with each load. */
+  id: string;
+  heading: Heading | null;
+  answer: Answer | null;
+  /** Its place in a listed file. */
+  source: { key: string; index: number } | null;
+}
+
+/** A game, and the node that is on the board. */
+interface Spot {
+  game: Game;
+  node: number;
+}
+
+interface FileRef {
+  name: string;
+  key: string;
+}
+
+/** Everything that decides what is shown. It is replaced, and never changed in place. */
+interface State extends Spot, Look {
+  /** The games that loads have replaced, and what Undo has taken back, the latest last. */
+  earlier: Spot[];
+  undone: (Spot & { earlier: Spot[] })[];
+  /** The file whose games are listed. */
+  file: FileRef | null;
+  /** The mistake that the player is trying to better, and the position before it once known. */
+  retry: { node: number; fen: string } | null;
+}
+
 interface Setup {
   orderings: string[];
+  /** Of the orderings and their ablations. */
+  summaries: Record<string, string>;
+  /** The name and meaning of each part of the C5 key. */
+  coordinates: [string, string][];
+  glyphs: Record<number, string | undefined>;
+  centipawnsPerLogit: number;
+  solveNodes: number;
   uploadBytes: number;
   analysisSeconds: number;
   /** The name of the file given to `tension serve`. */
@@ -83,6 +148,8 @@ interface View {
   fen: string;
   svg: string;
   turn: Side;
+  /** Of the next move. */
+  number: string;
   status: string;
   shares: Record<SquareState, number>;
   tension: number;
@@ -93,29 +160,60 @@ interface View {
   exchange: ExchangeView | null;
   moves: RankedMove[];
   line: Step[];
+  /** At each position of the main line. */
+  tensions: number[];
 }
 
 interface Heading {
   players: string;
   result: string;
   details: string;
+  /** Whether `result` is the answer of a suite's record. */
+  solvable: boolean;
 }
 
-interface GameRecord {
-  fen: string;
-  moves: string[];
-  /** One for each position. */
-  comments: string[];
+interface Answer {
+  text: string;
+  /** As EPD. */
+  record: string;
+  /** Those that solve it, if the record names any move. */
+  moves: string[] | null;
+}
+
+interface GameRecord extends Tree {
   heading: Heading | null;
+  answer: Answer | null;
   notes: string[];
 }
 
 type Opened = { game: GameRecord } | { games: Heading[] };
 
 interface Analysis {
-  depth: number;
+  /** From the engine. */
+  depth?: number;
+  /** From the mate solver. */
+  verdict?: string;
   nodes: number;
   lines: { score: string; uci: string; text: string }[];
   /** Why the search ended, in its last report. */
   ended: "time" | "stopped" | "complete" | null;
+}
+
+/** The review of one move of the main line. */
+interface Verdict {
+  ply: number;
+  annotations: Annotations;
+  /** A line to add beside the move. */
+  better: GameNode[];
+  grade: string | null;
+  reasons: { sentence: string }[];
+  /** With the last move. */
+  tags: Tree["tags"] | null;
+}
+
+/** The engine's try at a record of a suite. */
+interface Attempt {
+  index: number;
+  solved: boolean;
+  san: string | null;
 }

@@ -1,69 +1,70 @@
-// Keeping the settings in the URL's fragment, which has no length limit on the server.
+// Keeping the whole state in the browser's history entry, beside its address, so that a reload,
+// Back and Forward bring back all that was there.
 
+import { decode, encode } from "./bookmark.js";
 import { report } from "./notice.js";
-import { DEFAULTS, change, watch } from "./store.js";
+import { change, shown, wanted, watch } from "./store.js";
 
-const VERSION = "1";
-/** Browsers drop history updates that come as fast as a held key repeats. */
-const SETTLE_MS = 120;
-
-/** @param {Settings} settings */
-function encode({ fen, moves, ply, layers, rays, select, flip, ordering }) {
-  const fields = new URLSearchParams({ v: VERSION });
-  if (fen) fields.set("fen", fen);
-  if (moves.length > 0) fields.set("moves", moves.join());
-  if (ply < moves.length) fields.set("ply", `${ply}`);
-  fields.set("layers", layers.join());
-  fields.set("rays", rays);
-  if (select) fields.set("select", select);
-  if (flip) fields.set("flip", "1");
-  if (ordering !== DEFAULTS.ordering) fields.set("ordering", ordering);
-  return `#${fields}`.replaceAll("%2F", "/").replaceAll("%2C", ",");
-}
-
-/**
- * @param {string} fragment
- * @returns {Settings}
- */
-function decode(fragment) {
-  const fields = new URLSearchParams(fragment.slice(1));
-  if ((fields.get("v") ?? VERSION) !== VERSION) {
-    throw new Error("this link was made by a newer version of Tension");
-  }
-  const list = (/** @type {string} */ name) => fields.get(name)?.split(",").filter(Boolean);
-  const moves = list("moves") ?? [];
-  const ply = fields.get("ply") ?? `${moves.length}`;
-  if (!/^\d{1,9}$/.test(ply)) throw new Error(`the link's ply "${ply}" is not a count of moves`);
-  return {
-    fen: fields.get("fen") ?? DEFAULTS.fen,
-    moves,
-    ply: Number(ply),
-    layers: list("layers") ?? DEFAULTS.layers,
-    rays: fields.get("rays") ?? DEFAULTS.rays,
-    select: fields.get("select") || null,
-    flip: fields.get("flip") === "1",
-    ordering: fields.get("ordering") ?? DEFAULTS.ordering,
-  };
-}
+/** Of what an entry holds. One of another version is read from its address. */
+const VERSION = 1;
+/** Browsers drop updates that come as fast as a held key repeats, so a run of them is slowed. */
+const SPACING_MS = 150;
+const BURST = 20;
 
 let pendingWrite = 0;
+let busyUntil = 0;
+/** @type {State | null} Null while the page catches up with an entry. */
+let written = null;
 
-async function follow() {
-  clearTimeout(pendingWrite);
+function write() {
+  const address = encode((written = shown.state));
+  busyUntil = Math.max(busyUntil, performance.now()) + SPACING_MS;
   try {
-    await change(decode(location.hash));
-  } catch (problem) {
-    report(problem);
+    history.replaceState({ version: VERSION, address, state: written }, "", address);
+  } catch {
+    history.replaceState(null, "", address);
+    report("this game is too large to outlast a reload: download it to keep your changes");
   }
 }
 
-/** Shows what the URL holds, and from then on keeps the two in step. */
+function scheduleWrite() {
+  if (!written || written === shown.state) return;
+  clearTimeout(pendingWrite);
+  const wait = busyUntil - BURST * SPACING_MS - performance.now();
+  if (wait > 0) pendingWrite = window.setTimeout(write, wait);
+  else write();
+}
+
+/** An entry that cannot be shown is left as it is. */
+async function follow() {
+  clearTimeout(pendingWrite);
+  written = null;
+  const { state: entry } = history;
+  try {
+    if (entry?.version === VERSION && entry.address === location.hash) {
+      await change(entry.state);
+    } else if (location.hash === encode(shown.state)) {
+      write();
+    } else {
+      document.body.ariaBusy = "true";
+      const { state, faults } = await decode(location.hash);
+      if (await change({ ...state, file: wanted.file })) write();
+      const causes = faults.map(sentence).join(" ");
+      if (causes) report(`part of this link was left out. ${causes}`);
+    }
+  } catch (problem) {
+    document.body.ariaBusy = "false";
+    report(problem);
+  }
+  written = shown.state;
+}
+
+/** @param {string} text */
+const sentence = (text) => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+
+/** Shows what the entry holds, and from then on keeps the two in step. */
 export async function bindUrl() {
   await follow();
-  addEventListener("hashchange", follow);
-  watch(({ settings }) => {
-    clearTimeout(pendingWrite);
-    const write = () => history.replaceState(null, "", encode(settings));
-    pendingWrite = window.setTimeout(write, SETTLE_MS);
-  });
+  addEventListener("popstate", follow);
+  watch(scheduleWrite);
 }

@@ -1,24 +1,22 @@
-//! Live analysis, streamed as one line of JSON for each depth.
+//! Live analysis, with a report for each depth, and the mate solver.
 //!
 //! There is one engine, on one thread. A search ends at its time limit, when its reader goes away,
 //! or when another is asked for.
 
-use std::convert::Infallible;
 use std::io;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use axum::body::Body;
-use axum::http::header::CONTENT_TYPE;
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tokio::sync::mpsc;
 
 use super::Refusal;
-use super::place::{Place, move_number};
-use crate::chess::{Color, Game, Position};
-use crate::search::{Engine, Limits, Line, Report, Settings, thread_pool};
+use super::mate::Solver;
+use super::place::{Place, describe_line};
+use super::stream::{self, Reporter};
+use crate::chess::Game;
+use crate::search::{Engine, Limits, Report, Settings, thread_pool};
 use crate::work::Control;
 
 /// The longest that one position is searched.
@@ -31,6 +29,9 @@ pub struct Request {
     #[serde(flatten)]
     place: Place,
     seconds: Option<u64>,
+    /// Whether it is for the mate solver.
+    #[serde(default)]
+    mate: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -43,29 +44,18 @@ enum Ending {
 
 pub struct Analyst {
     pool: rayon::ThreadPool,
-    engine: Arc<Mutex<Engine>>,
+    engine: Arc<Mutex<(Engine, Solver)>>,
     latest: Mutex<Control>,
-}
-
-/// The response's end of a search. The server drops it when the connection closes.
-struct Subscription {
-    reports: mpsc::UnboundedReceiver<String>,
-    control: Control,
-}
-
-impl Drop for Subscription {
-    fn drop(&mut self) {
-        self.control.stop();
-    }
 }
 
 impl Analyst {
     pub fn new() -> io::Result<Self> {
         let (hash_mb, multi_pv, move_overhead) = (HASH_MB, LINES, Duration::ZERO);
         let settings = Settings { hash_mb, multi_pv, move_overhead, ..Settings::default() };
+        let engine = Engine::new(settings).map_err(io::Error::other)?;
         Ok(Self {
             pool: thread_pool(1).map_err(io::Error::other)?,
-            engine: Arc::new(Mutex::new(Engine::new(settings).map_err(io::Error::other)?)),
+            engine: Arc::new(Mutex::new((engine, Solver::default()))),
             latest: Mutex::default(),
         })
     }
@@ -76,38 +66,31 @@ impl Analyst {
             return Err(Refusal::new(format!("the limit for analysis is {MAX_SECONDS} seconds")));
         }
         let game = request.place.game_so_far()?;
-        let control = Control::default();
+        let (reporter, response) = stream::open();
         let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
-        std::mem::replace(&mut *latest, control.clone()).stop();
+        std::mem::replace(&mut *latest, reporter.control.clone()).stop();
 
-        let (sender, reports) = mpsc::unbounded_channel();
-        let subscription = Subscription { reports, control: control.clone() };
-        let engine = Arc::clone(&self.engine);
+        let (engine, time, is_mate) =
+            (Arc::clone(&self.engine), Duration::from_secs(seconds), request.mate);
         self.pool.spawn(move || {
-            let mut engine = engine.lock().unwrap_or_else(PoisonError::into_inner);
-            search(&mut engine, &game, Duration::from_secs(seconds), &control, &sender);
+            let (engine, solver) = &mut *engine.lock().unwrap_or_else(PoisonError::into_inner);
+            if is_mate {
+                solver.solve(engine, game, time, &reporter);
+            } else {
+                search(engine, &game, time, &reporter);
+            }
         });
-        let lines = futures_util::stream::unfold(subscription, |mut subscription| async {
-            Some((Ok::<_, Infallible>(subscription.reports.recv().await?), subscription))
-        });
-        Ok(([(CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)).into_response())
+        Ok(response)
     }
 }
 
-fn search(
-    engine: &mut Engine,
-    game: &Game,
-    time: Duration,
-    control: &Control,
-    reader: &mpsc::UnboundedSender<String>,
-) {
+fn search(engine: &mut Engine, game: &Game, time: Duration, reporter: &Reporter) {
     let send = |report: &Report, ended: Option<Ending>| {
-        let lines: Value = report.lines.iter().filter_map(|it| line(game.position(), it)).collect();
-        let (depth, nodes) = (report.depth, report.work.nodes);
-        let event = json!({ "depth": depth, "nodes": nodes, "lines": lines, "ended": ended });
-        // A reader that has gone has stopped the search as well.
-        let _ = reader.send(format!("{event}\n"));
+        let lines = report.lines.iter().filter_map(|line| describe_line(game.position(), line));
+        let (depth, nodes, lines) = (report.depth, report.work.nodes, lines.collect::<Value>());
+        reporter.send(&json!({ "depth": depth, "nodes": nodes, "lines": lines, "ended": ended }));
     };
+    let control = &reporter.control;
     let limits = Limits { move_time: Some(time), ..Limits::default() };
     let last = engine.search(game, &limits, control, &mut |report| send(report, None));
     let ending = if control.has_used(time) {
@@ -119,19 +102,4 @@ fn search(
     };
     log::info!("analysis ended at depth {}: {ending:?}", last.depth);
     send(&last, Some(ending));
-}
-
-fn line(position: &Position, line: &Line) -> Option<Value> {
-    let &first = line.moves.first()?;
-    let numbered = |position: &Position, mv| match position.turn() {
-        Color::White => format!("{} {}", move_number(position), position.san(mv)),
-        Color::Black => position.san(mv),
-    };
-    let mut text = position.spell(&line.moves, numbered).join(" ");
-    if position.turn() == Color::Black {
-        text = format!("{} {text}", move_number(position));
-    }
-    let for_white = if position.turn() == Color::White { line.score } else { -line.score };
-    let score = for_white.to_string().replace('-', "−");
-    Some(json!({ "score": score, "uci": position.uci(first), "text": text }))
 }

@@ -18,9 +18,20 @@ pub fn describe(position: &Position, square: Square) -> Value {
     };
     let edges = graph.edges(square).into_iter();
     json!({
-        "verdict": verdict(position, graph.safety(square), captures.first()),
+        "verdict": check_verdict(position, &graph, square)
+            .or_else(|| verdict(position, graph.safety(square), captures.first())),
         "captures": captures.iter().enumerate().map(step).collect::<Value>(),
         "links": edges.filter_map(|edge| link(position, &graph, edge)).collect::<Value>(),
+    })
+}
+
+/// For a piece that would be lost, but that its taker's side is in check.
+fn check_verdict(position: &Position, graph: &ExchangeGraph, square: Square) -> Option<String> {
+    let (turn, checkers) = (position.turn(), position.checkers());
+    let is_spared = position.in_check() && (position.side(!turn) - checkers).has(square);
+    let but_for_check = Exchange::on(position, square)?.without(checkers).outcome();
+    (is_spared && graph.loss(square) == 0 && but_for_check > 0).then(|| {
+        format!("Safe only for now: {} is in check, and must answer that first.", color_name(turn))
     })
 }
 

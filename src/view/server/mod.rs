@@ -2,12 +2,17 @@
 
 mod analysis;
 mod assets;
+mod document;
 mod exchange;
 mod guard;
+mod mate;
 mod open;
 mod place;
 mod ranking;
+mod review;
 mod scene;
+mod stream;
+mod suite;
 
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
@@ -23,8 +28,11 @@ use axum::{Json, Router, middleware};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::ordering::Ordering;
+use crate::formats::pgn::glyphs;
+use crate::ordering::{COORDINATES, Ordering};
+use crate::review::CENTIPAWNS_PER_LOGIT;
 use analysis::Analyst;
+use document::Document;
 
 pub use analysis::MAX_SECONDS as MAX_ANALYSIS_SECONDS;
 pub use open::{MAX_MIB as MAX_UPLOAD_MIB, ServedFile};
@@ -83,8 +91,13 @@ impl Server {
             .route("/api/setup", get(setup))
             .route("/api/file", get(served_file))
             .route("/api/view", post(view))
-            .route("/api/open", post(open).layer(DefaultBodyLimit::max(open::MAX_BYTES)))
+            .route("/api/open", post(open))
+            .route("/api/link", post(link))
+            .route("/api/pgn", post(pgn))
             .route("/api/analysis", post(analyse))
+            .route("/api/review", post(review))
+            .route("/api/solve", post(solve))
+            .layer(DefaultBodyLimit::max(open::MAX_BYTES))
             .layer(middleware::from_fn(guard::admit))
             .with_state(shared);
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
@@ -102,8 +115,16 @@ async fn off_thread<T: IntoResponse>(
 }
 
 async fn setup(State(shared): State<Arc<Shared>>) -> Json<Value> {
+    let summaries =
+        Ordering::all().chain(Ordering::ablations()).map(|it| (it.name(), it.summary()));
+    let signs = (0..=u8::MAX).filter_map(|it| Some((it.to_string(), glyphs::sign(it)?)));
     Json(json!({
         "orderings": Ordering::all().collect::<Vec<_>>(),
+        "summaries": summaries.collect::<Value>(),
+        "coordinates": COORDINATES.map(|it| [it.name, it.meaning]),
+        "glyphs": signs.collect::<Value>(),
+        "centipawnsPerLogit": CENTIPAWNS_PER_LOGIT,
+        "solveNodes": suite::NODES,
         "uploadBytes": open::MAX_BYTES,
         "analysisSeconds": MAX_ANALYSIS_SECONDS,
         "file": shared.file.as_ref().map(|file| &file.name),
@@ -143,4 +164,24 @@ async fn open(Query(choice): Query<Choice>, body: Result<Bytes, BytesRejection>)
 
 async fn analyse(State(shared): State<Arc<Shared>>, body: Bytes) -> Response {
     off_thread(move || shared.analyst.start(&read_request(&body)?)).await
+}
+
+async fn link(body: Bytes) -> Response {
+    off_thread(move || Ok(Json(open::read_link(&read_request(&body)?)))).await
+}
+
+async fn pgn(body: Bytes) -> Response {
+    off_thread(move || {
+        let tree = read_request::<Document>(&body)?.into_tree()?;
+        Ok(Json(json!({ "pgn": tree.to_string() })))
+    })
+    .await
+}
+
+async fn review(body: Bytes) -> Response {
+    off_thread(move || review::start(read_request(&body)?)).await
+}
+
+async fn solve(body: Bytes) -> Response {
+    suite::solve(body)
 }

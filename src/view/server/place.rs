@@ -1,9 +1,11 @@
 //! A place in a game. The page sends it with every request, so the server remembers nothing.
 
 use serde::Deserialize;
+use serde_json::{Value, json};
 
 use super::Refusal;
-use crate::chess::{Color, Game, ParsedFen, Position};
+use crate::chess::{Color, Game, Move, ParsedFen, Position};
+use crate::search::Line;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
@@ -28,19 +30,38 @@ impl Place {
         self.play(self.moves.get(..ply).ok_or_else(beyond)?)
     }
 
-    fn play(&self, moves: &[String]) -> Result<Game, Refusal> {
-        let start = match self.fen.as_str() {
-            "" => Position::default(),
-            fen => read_fen(fen)?.position,
-        };
-        let mut game = Game::new(start);
-        for text in moves {
-            let position = game.position();
-            let refuse = |cause| Refusal::new(format!("move {} {cause}", move_number(position)));
-            game.play(position.parse_uci(text).map_err(refuse)?);
-        }
-        Ok(game)
+    /// Other moves from the same start.
+    pub fn play(&self, moves: &[String]) -> Result<Game, Refusal> {
+        let mut game = Game::new(read_start(&self.fen)?);
+        play_on(&mut game, moves).map(|()| game)
     }
+
+    /// As much of the game as is sound, and what is wrong with the rest.
+    pub fn salvage(&self) -> (Game, Option<Refusal>) {
+        match read_start(&self.fen).map(Game::new) {
+            Ok(mut game) => {
+                let fault = play_on(&mut game, &self.moves).err();
+                (game, fault)
+            }
+            Err(fault) => (Game::default(), Some(fault)),
+        }
+    }
+}
+
+fn play_on(game: &mut Game, moves: &[String]) -> Result<(), Refusal> {
+    for text in moves {
+        game.play(read_move(game.position(), text)?);
+    }
+    Ok(())
+}
+
+pub fn read_move(position: &Position, uci: &str) -> Result<Move, Refusal> {
+    let refuse = |cause| Refusal::new(format!("move {} {cause}", move_number(position)));
+    position.parse_uci(uci).map_err(refuse)
+}
+
+pub fn read_start(fen: &str) -> Result<Position, Refusal> {
+    Ok(if fen.is_empty() { Position::default() } else { read_fen(fen)?.position })
 }
 
 pub fn read_fen(fen: &str) -> Result<ParsedFen, Refusal> {
@@ -51,4 +72,20 @@ pub fn read_fen(fen: &str) -> Result<ParsedFen, Refusal> {
 pub fn move_number(position: &Position) -> String {
     let dots = if position.turn() == Color::White { '.' } else { '…' };
     format!("{}{dots}", position.move_number())
+}
+
+/// A line of the engine or the mate solver, with its score for White.
+pub fn describe_line(position: &Position, line: &Line) -> Option<Value> {
+    let &first = line.moves.first()?;
+    let numbered = |position: &Position, mv| match position.turn() {
+        Color::White => format!("{} {}", move_number(position), position.san(mv)),
+        Color::Black => position.san(mv),
+    };
+    let mut text = position.spell(&line.moves, numbered).join(" ");
+    if position.turn() == Color::Black {
+        text = format!("{} {text}", move_number(position));
+    }
+    let for_white = if position.turn() == Color::White { line.score } else { -line.score };
+    let score = for_white.to_string().replace('-', "−");
+    Some(json!({ "score": score, "uci": position.uci(first), "text": text }))
 }

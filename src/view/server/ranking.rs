@@ -20,7 +20,7 @@ pub fn describe(position: &Position, ordering: Ordering) -> Value {
             "entry": this.key.is_entry(),
             "flips": flips(position, mv).iter().map(|square| square.to_string()).collect::<Value>(),
             "worstReply": worst_reply(position, this),
-            "reason": if ordering == Ordering::C5 {
+            "reason": if [Ordering::C5, Ordering::C5_HASH].contains(&ordering) {
                 compare_keys(position, this, ranked.get(index + 1))
             } else {
                 this.reason.clone()

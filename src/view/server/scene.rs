@@ -20,6 +20,8 @@ pub struct Settings {
     select: Option<String>,
     flip: bool,
     ordering: Ordering,
+    /// The main line, if the board may be in a variation.
+    charted: Vec<String>,
 }
 
 pub fn describe(settings: &Settings) -> Result<Value, Refusal> {
@@ -28,10 +30,12 @@ pub fn describe(settings: &Settings) -> Result<Value, Refusal> {
     let report = FieldReport::new(position, settings.rays);
     let select = settings.select.as_deref().map(read_square).transpose()?;
     let style = Style { layers: settings.layers.clone(), select, flip: settings.flip };
+    let charted = line(&settings.place.play(&settings.charted)?, settings.rays);
     Ok(json!({
         "fen": position.to_string(),
         "svg": svg::board(&report, &style),
         "turn": side(position.turn()),
+        "number": move_number(position),
         "status": status(&game),
         "shares": {
             "white": report.count(State::White),
@@ -45,6 +49,7 @@ pub fn describe(settings: &Settings) -> Result<Value, Refusal> {
         "exchange": select.map(|square| exchange::describe(position, square)),
         "moves": ranking::describe(position, settings.ordering),
         "line": line(&settings.place.whole_game()?, settings.rays),
+        "tensions": charted.iter().map(|step| step["tension"].clone()).collect::<Value>(),
     }))
 }
 
