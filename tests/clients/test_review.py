@@ -33,11 +33,10 @@ def games_in(text: str) -> Iterator[chess.pgn.Game]:
 
 def check_kept(old: chess.pgn.GameNode, new: chess.pgn.GameNode) -> None:
     assert old.nags <= new.nags and old.clock() == new.clock()
-    assert old.starting_comments == new.starting_comments
     for comment in old.comments:
         assert comment in " ".join(new.comments), comment
     for before, after in zip(old.variations, new.variations[: len(old.variations)], strict=True):
-        assert before.move == after.move
+        assert (before.move, before.starting_comments) == (after.move, after.starting_comments)
         check_kept(before, after)
 
 
