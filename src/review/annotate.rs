@@ -11,7 +11,8 @@ const BETTER: &str = "[%better ";
 pub fn add_verdict(tree: &mut Tree, id: NodeId, verdict: &Verdict) {
     let annotations = &mut tree[id].annotations;
     // A comment may break its line anywhere.
-    let has = |command: &str| annotations.comment.replace(char::is_whitespace, " ").contains(command);
+    let has =
+        |command: &str| annotations.comment.replace(char::is_whitespace, " ").contains(command);
     let grade = verdict.grade.filter(|_| !has(BETTER));
     let mut parts = Vec::new();
     if !has(EVALUATION) {

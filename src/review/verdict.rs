@@ -3,11 +3,11 @@
 use super::motifs;
 use super::reason::Reason;
 use crate::chess::{Color, Move, Position};
+use crate::eval::layers;
 use crate::search::{Line, Score};
 
-/// The lead that multiplies the odds of scoring by e. It is more than in the engine's own games, as
-/// people let more leads slip.
-pub const CENTIPAWNS_PER_LOGIT: f64 = 300.0;
+/// The lead that multiplies the odds of scoring by e, as the net was trained to have it.
+pub const CENTIPAWNS_PER_LOGIT: f64 = layers::CENTIPAWNS as f64;
 /// The least loss of each grade, in expected points.
 const GRADES: [(Grade, f64); 3] =
     [(Grade::Blunder, 0.15), (Grade::Mistake, 0.10), (Grade::Inaccuracy, 0.05)];

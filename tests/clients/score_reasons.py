@@ -48,7 +48,8 @@ def report(rows: list[list[str]], motifs: list[set[str]]) -> None:
 def main(binary: str, half: str, *paths: str) -> None:
     rows = puzzles(half, list(paths))
     games = "".join(f'[FEN "{row[1]}"]\n{row[2].split()[0]} *\n\n' for row in rows)
-    output = subprocess.check_output([binary, "review", "-", "--json"], input=games, text=True)
+    command = [binary, "review", "-", "--json", "--nodes", "30000"]
+    output = subprocess.check_output(command, input=games, text=True)
     verdicts = [json.loads(line)["moves"][0] for line in output.splitlines()]
     report(rows, [{reason["motif"] for reason in it["reasons"]} for it in verdicts])
 
