@@ -23,7 +23,7 @@ pub fn judges_move(glyph: u8) -> bool {
 /// The glyphs in `$14`, `N`, or a run of signs such as `!?±`.
 pub fn read(word: &str) -> Vec<u8> {
     if let Some(number) = word.strip_prefix('$') {
-        return number.parse().into_iter().collect();
+        return number.parse::<u8>().into_iter().collect();
     }
     let signs = word.replace(['–', '−'], "-");
     let (mut rest, mut glyphs) = (signs.as_str(), Vec::new());
