@@ -36,7 +36,6 @@ mod ordering;
 #[cfg(feature = "formats")]
 mod review;
 mod search;
-#[cfg(feature = "lab")]
 mod self_play;
 mod tablebase;
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! A legal position and the questions that a search asks of it.
 
 use arrayvec::ArrayVec;
-use cozy_chess::{Board, CastleRights, PieceMoves, get_pawn_attacks};
+use cozy_chess::{Board, BoardBuilder, CastleRights, PieceMoves, get_king_moves, get_pawn_attacks};
 
 use super::{BitBoard, Color, File, Move, Piece, Rank, Square, Variant, pawn_value};
 
@@ -45,10 +45,26 @@ impl Default for Position {
 
 impl Position {
     /// Much quicker than FEN, but it does not say what is wrong.
-    #[cfg(feature = "train")]
-    pub(crate) fn from_setup(setup: &cozy_chess::BoardBuilder) -> Option<Self> {
+    pub(crate) fn from_setup(setup: &BoardBuilder) -> Option<Self> {
         let board = setup.build().ok()?;
-        Some(Self { board, variant: Variant::Standard, halfmove_clock: 0, move_number: 1 })
+        let kings_touch = get_king_moves(board.king(Color::White)).has(board.king(Color::Black));
+        let is_standard = |color| {
+            let CastleRights { short, long } = *board.castle_rights(color);
+            let is_at_home = board.king(color).file() == File::E;
+            short.is_none_or(|rook| is_at_home && rook == File::H)
+                && long.is_none_or(|rook| is_at_home && rook == File::A)
+        };
+        let is_standard = Color::ALL.into_iter().all(is_standard);
+        (!kings_touch).then(|| Self {
+            board,
+            variant: if is_standard { Variant::Standard } else { Variant::Chess960 },
+            halfmove_clock: setup.halfmove_clock.into(),
+            move_number: setup.fullmove_number.into(),
+        })
+    }
+
+    pub(crate) fn setup(&self) -> BoardBuilder {
+        BoardBuilder::from_board(&self.board)
     }
 
     /// Every legal move, in the generator's order. Castling is the king moving onto its rook.

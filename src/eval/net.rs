@@ -30,8 +30,8 @@ const _: () = assert!(
 );
 
 pub struct Net {
-    pub(super) weights: Box<Layers<i8x16>>,
-    pub(super) sees_field: bool,
+    pub weights: Box<Layers<i8x16>>,
+    pub sees_field: bool,
     checksum: [u8; CHECKSUM_BYTES],
 }
 
@@ -93,6 +93,11 @@ impl Net {
         bytes.extend(weights.map(i8::cast_unsigned));
         bytes.extend(Sha256::digest(&bytes));
         bytes
+    }
+
+    #[cfg(feature = "train")]
+    pub fn to_bytes(&self) -> Vec<u8> {
+        Self::file(self.sees_field, self.weights.0.iter().flat_map(|vector| vector.to_array()))
     }
 }
 

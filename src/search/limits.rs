@@ -27,7 +27,7 @@ pub struct Clock {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Limits {
     pub(crate) nodes: Option<u64>,
-    /// No iteration starts after this many nodes.
+    /// Asks for the quick search of self-play, in which no iteration starts after this many nodes.
     pub(crate) soft_nodes: Option<u64>,
     pub(crate) depth: Option<u32>,
     /// Have the mate solver look for a mate in this many moves.

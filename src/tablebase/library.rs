@@ -70,6 +70,11 @@ impl Tablebases {
         Ok(())
     }
 
+    #[cfg(feature = "train")]
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty()
+    }
+
     /// Whether some table has this many pieces. None knows of castling.
     #[inline]
     pub fn may_cover(&self, position: &Position) -> bool {

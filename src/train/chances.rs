@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::sample::Sample;
+use super::data::{self, Sample};
 use super::{Store, TrainError};
 use crate::eval::chances::Model;
 
@@ -22,7 +22,9 @@ pub struct Fit {
 pub fn fit(stores: &[Store]) -> Result<Fit, TrainError> {
     let mut samples = Vec::new();
     for store in stores {
-        samples.extend(store.read(|sample| sample)?);
+        for (path, _) in store.files()? {
+            samples.extend(data::read(&path)?.into_iter().filter(|sample| sample.is_quiet));
+        }
     }
     if samples.len() < LEAST_POSITIONS {
         return Err(TrainError::TooLittle(samples.len()));

@@ -1,18 +1,19 @@
-//! Making the evaluation: `self_play` writes labelled positions into a `store`, `net` trains the
-//! net on them, and `chances` fits what a score means. `policy` fits the move ordering.
+//! Making the evaluation: `self_play` writes games as `data`, `net` trains the net on them, and
+//! `generations` does both in a loop. `chances` fits what a score means, and `policy` the move ordering.
 
 mod adam;
 pub mod chances;
+mod data;
+pub mod generations;
 pub mod net;
 pub mod policy;
-mod sample;
 mod self_play;
-mod store;
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-pub use store::{Recipe, Store};
+pub use data::Store;
+pub use self_play::{GAMES_PER_FILE, SelfPlay};
 
 use crate::search::SetupError;
 
@@ -20,8 +21,8 @@ use crate::search::SetupError;
 pub enum TrainError {
     #[error("{}: {}", .0.display(), .1)]
     File(PathBuf, io::Error),
-    #[error("{}: position {}: {}", .0.display(), .1, .2)]
-    Damaged(PathBuf, usize, String),
+    #[error("{}: {}", .0.display(), .1)]
+    Damaged(PathBuf, String),
     #[error("{}: the data there was made in another way ({}); choose another folder", .0.display(), .1)]
     Foreign(PathBuf, String),
     #[error("there are only {0} positions, which is too few to train on")]
@@ -30,4 +31,8 @@ pub enum TrainError {
     ForeignCheckpoint(PathBuf),
     #[error(transparent)]
     Setup(#[from] SetupError),
+}
+
+fn at(path: &Path) -> impl Fn(io::Error) -> TrainError {
+    |cause| TrainError::File(path.into(), cause)
 }

@@ -48,8 +48,7 @@ pub fn deepen(task: &Task, mut team: Team, on_iteration: &mut dyn FnMut(&Report)
         let is_late =
             task.deadlines.soft.is_some_and(|it| control.has_used(it.mul_f64(time_scale)));
         let is_forced = limits.clock.is_some() && moves.len() == 1;
-        let is_spent = limits.soft_nodes.is_some_and(|nodes| team.work().nodes >= nodes);
-        if is_forced || is_late || is_spent || is_settled(&lines, limits, reached) {
+        if is_forced || is_late || is_settled(&lines, limits, reached) {
             break;
         }
     }
@@ -92,7 +91,7 @@ fn time_scale(stability: usize, node_share: f64) -> f64 {
 }
 
 /// The answer when there is no time to search: the table's move, else the best safe capture.
-fn unsearched_line(task: &Task) -> Line {
+pub fn unsearched_line(task: &Task) -> Line {
     let root = task.game.position();
     let entry = task.tt.probe(TranspositionTable::key(root, root.key()), 0);
     let hash_move = entry.and_then(|entry| entry.best_move);

@@ -1,7 +1,7 @@
 //! The play search, from the top down:
 //!
 //! - `parallel` puts the threads to work, `iterative_deepening` runs the iterations in aspiration
-//!   windows, and `root` shares out the root moves.
+//!   windows, and `root` shares out the root moves. Self-play has `quick` in their place.
 //! - `pvs` is the search below them, as a list of steps, and `quiescence` ends its lines.
 //! - `pruning`, `reductions` and `extensions` hold the rules that those steps name.
 //! - `parameters` has every number, and `statistics` counts cutoffs for `tension stats`.
@@ -15,6 +15,7 @@ mod parallel;
 mod parameters;
 mod pruning;
 mod pvs;
+mod quick;
 mod quiescence;
 mod reductions;
 mod root;

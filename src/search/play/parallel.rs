@@ -6,11 +6,12 @@ use rayon::ThreadPool;
 
 use super::iterative_deepening::{assist, deepen};
 use super::parameters::PARALLEL_MIN_DEPTH;
+use super::quick;
 use super::root::Team;
 use super::searcher::{Task, ThreadData};
 use crate::search::Report;
 use crate::search::settings::Parallel;
-use crate::work::Budget;
+use crate::work::{Budget, Meter};
 
 /// Runs one whole search, with a thread for each of `threads`.
 pub fn search<'a>(
@@ -24,6 +25,9 @@ pub fn search<'a>(
         .charging_probes(task.settings.count_probes)
         .within(task.deadlines.hard);
     let budget = Arc::new(budget);
+    if let Some(soft_nodes) = task.limits.soft_nodes {
+        return quick::search(task, &mut threads[0], Meter::new(budget), soft_nodes);
+    }
     match (pool, task.settings.parallel) {
         (Some(pool), Parallel::Shared) => share_table(task, threads, pool, &budget, on_iteration),
         // Led from inside the pool, no step waits for a thread to wake: on a busy machine the

@@ -8,9 +8,9 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
-use super::Plan;
-use super::example::Example;
 use super::parameters::Parameters;
+use super::stream::Stream;
+use super::{DEFAULT_LEARNING_RATE, Plan};
 use crate::files::write_whole;
 use crate::train::TrainError;
 
@@ -22,12 +22,21 @@ pub struct Checkpoint<'a> {
 }
 
 impl<'a> Checkpoint<'a> {
-    pub fn new(path: &'a Path, plan: Plan, examples: &[Example]) -> Self {
-        let mut labels = Sha256::new();
-        for example in examples {
-            labels.update(example.label.to_le_bytes());
+    pub fn new(path: &'a Path, plan: &Plan, training: &Stream) -> Result<Self, TrainError> {
+        let Plan { epochs, seed, sees_field, hindsight, learning_rate, start } = plan;
+        let mut digest = Sha256::new();
+        for labels in training.windows(*hindsight, |_, label| label.to_le_bytes()) {
+            digest.update(labels?.as_flattened());
         }
-        Self { path, header: format!("{NAME} {plan:?} {:x?}\n", &labels.finalize()[..8]) }
+        if start.is_some() || learning_rate.total_cmp(&DEFAULT_LEARNING_RATE).is_ne() {
+            digest.update(format!("{learning_rate} {start:?}"));
+        }
+        let header = format!(
+            "{NAME} Plan {{ epochs: {epochs}, seed: {seed}, sees_field: {sees_field}, \
+             hindsight: {hindsight} }} {:x?}\n",
+            &digest.finalize()[..8]
+        );
+        Ok(Self { path, header })
     }
 
     pub fn save(&self, epochs_done: u32, parameters: &Parameters) -> Result<(), TrainError> {

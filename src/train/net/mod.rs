@@ -2,10 +2,13 @@
 
 mod checkpoint;
 mod example;
+mod labels;
 mod model;
 mod parameters;
+mod stream;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -13,25 +16,30 @@ use self::checkpoint::Checkpoint;
 use self::example::Example;
 use self::model::Layers;
 use self::parameters::Parameters;
+use self::stream::{Stream, VALIDATION_ONE_IN};
 use super::{Store, TrainError};
+use crate::eval::Net;
 
-/// The last games of each folder, one position in this many, are kept back to measure the fit.
-const VALIDATION_ONE_IN: usize = 50;
+pub const DEFAULT_LEARNING_RATE: f32 = 0.002;
 const LEAST_POSITIONS: usize = 2 * VALIDATION_ONE_IN;
 /// A batch is a fixed share of the data, within these sizes.
 const BATCHES: usize = 64;
-const BATCH_SIZES: (usize, usize) = (512, 8192);
+const BATCH_SIZES: (usize, usize) = (512, 16_384);
 /// A batch is learned in this many parts, so that the result does not depend on the threads.
 const PARTS: usize = 2;
 
 /// All that decides the net, besides the data.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone)]
 pub struct Plan {
     pub epochs: u32,
     pub seed: u32,
     pub sees_field: bool,
     /// How many plies ahead a label looks, on average.
     pub hindsight: u16,
+    /// At its peak.
+    pub learning_rate: f32,
+    /// The weights begin as this net's and decay towards them, so what the data does not speak of stays.
+    pub start: Option<Arc<Net>>,
 }
 
 /// Mean squared errors of the expected points.
@@ -46,8 +54,8 @@ pub struct Errors {
 
 pub struct Trainer<'a> {
     plan: Plan,
-    training: Vec<Example>,
-    validation: Vec<Example>,
+    training: Stream,
+    validation: Stream,
     parameters: Parameters,
     checkpoint: Checkpoint<'a>,
     pub epochs_done: u32,
@@ -56,19 +64,12 @@ pub struct Trainer<'a> {
 impl<'a> Trainer<'a> {
     /// Takes up the run that `checkpoint` holds, if there is one.
     pub fn new(stores: &[Store], plan: Plan, checkpoint: &'a Path) -> Result<Self, TrainError> {
-        let (mut training, mut validation) = (Vec::new(), Vec::new());
-        for store in stores {
-            let mut examples = store.read(|sample| Example::new(&sample, plan.sees_field))?;
-            example::add_hindsight(&mut examples, plan.hindsight);
-            validation
-                .extend(examples.drain(examples.len() - examples.len() / VALIDATION_ONE_IN..));
-            training.append(&mut examples);
-        }
-        if training.len() < LEAST_POSITIONS || validation.is_empty() {
+        let [training, validation] = Stream::split(stores)?;
+        if training.len() < LEAST_POSITIONS || validation.len() == 0 {
             return Err(TrainError::TooLittle(training.len() + validation.len()));
         }
-        let checkpoint = Checkpoint::new(checkpoint, plan, &training);
-        let mut parameters = Parameters::new(plan.seed);
+        let checkpoint = Checkpoint::new(checkpoint, &plan, &training)?;
+        let mut parameters = Parameters::new(&plan);
         let epochs_done = checkpoint.restore(&mut parameters)?;
         Ok(Self { plan, training, validation, parameters, checkpoint, epochs_done })
     }
@@ -81,40 +82,55 @@ impl<'a> Trainer<'a> {
     /// One pass over the positions in a new order, saved to the checkpoint.
     pub fn run_epoch(&mut self) -> Result<Errors, TrainError> {
         let Plan { epochs, seed, .. } = self.plan;
-        let batch_size = (self.training.len() / BATCHES).clamp(BATCH_SIZES.0, BATCH_SIZES.1);
-        let mut order: Vec<usize> = (0..self.training.len()).collect();
-        fastrand::Rng::with_seed(u64::from(seed) << 32 | u64::from(self.epochs_done))
-            .shuffle(&mut order);
+        let positions = self.training.len();
+        let batch_size = (positions / BATCHES).clamp(BATCH_SIZES.0, BATCH_SIZES.1);
+        let mut random =
+            fastrand::Rng::with_seed(u64::from(seed) << 32 | u64::from(self.epochs_done));
         let mut gradients: Vec<_> = (0..PARTS).map(|_| bytemuck::zeroed_box()).collect();
-        let (steps, mut total) = (order.len().div_ceil(batch_size), 0.0);
-        for (step, batch) in order.chunks(batch_size).enumerate() {
-            let parts = batch.par_chunks(batch_size.div_ceil(PARTS)).zip(&mut gradients);
-            let learn = |(part, gradients): (&[usize], &mut Box<Layers>)| {
-                // Gathered first, so that the cache misses overlap.
-                let part: Vec<_> = part.iter().map(|&index| self.training[index]).collect();
-                let weights = self.parameters.layers();
-                part.iter().map(|it| model::learn(weights, it, gradients)).sum::<f32>()
-            };
-            total += f64::from(parts.map(learn).collect::<Vec<_>>().iter().sum::<f32>());
-            let progress = (self.epochs_done as f32 + step as f32 / steps as f32) / epochs as f32;
-            self.parameters.descend(&mut gradients, progress, steps);
+        let (mut seen, mut total) = (0, 0.0);
+        for examples in self.training.shuffled(&mut random).examples(&self.plan) {
+            let mut examples = examples?;
+            random.shuffle(&mut examples);
+            let batches = examples.len().div_ceil(batch_size);
+            for batch in examples.chunks(examples.len().div_ceil(batches)) {
+                total += f64::from(learn(self.parameters.layers(), batch, &mut gradients));
+                let epoch = self.epochs_done as f32 + seen as f32 / positions as f32;
+                let steps = positions.div_ceil(batch_size);
+                self.parameters.descend(&mut gradients, epoch / epochs as f32, steps);
+                seen += batch.len();
+            }
         }
         self.epochs_done += 1;
         self.checkpoint.save(self.epochs_done, &self.parameters)?;
-        let (kept_back, results) = (self.error(|it| it.label), self.error(|it| it.result));
-        Ok(Errors { training: total / order.len() as f64, kept_back, results })
+        let [kept_back, results] = self.validate()?;
+        Ok(Errors { training: total / positions as f64, kept_back, results })
     }
 
-    fn error(&self, truth: fn(&Example) -> f32) -> f64 {
-        let error = |example: &Example| {
-            let points = model::expected_points(self.parameters.layers(), example);
-            f64::from(points - truth(example)).powi(2)
-        };
-        self.validation.iter().map(error).sum::<f64>() / self.validation.len() as f64
+    /// The errors on the positions kept back: against the labels, and against the results.
+    fn validate(&self) -> Result<[f64; 2], TrainError> {
+        let mut totals = [0.0; 2];
+        for examples in self.validation.examples(&self.plan) {
+            for example in examples? {
+                let points = model::expected_points(self.parameters.layers(), &example);
+                for (total, truth) in totals.iter_mut().zip([example.label, example.result]) {
+                    *total += f64::from(points - truth).powi(2);
+                }
+            }
+        }
+        Ok(totals.map(|total| total / self.validation.len() as f64))
     }
 
     /// The net as it stands, quantised.
     pub fn net_file(&self) -> Vec<u8> {
         model::quantise(self.parameters.layers(), self.plan.sees_field)
     }
+}
+
+/// The batch's summed error. Each part of it adds to one of `gradients`.
+fn learn(weights: &Layers, batch: &[Example], gradients: &mut [Box<Layers>]) -> f32 {
+    let parts = batch.par_chunks(batch.len().div_ceil(PARTS)).zip(gradients);
+    let learn = |(part, gradients): (&[Example], &mut Box<Layers>)| {
+        part.iter().map(|example| model::learn(weights, example, gradients)).sum::<f32>()
+    };
+    parts.map(learn).collect::<Vec<_>>().iter().sum()
 }

@@ -79,3 +79,11 @@ pub fn quantise(layers: &Layers, sees_field: bool) -> Vec<u8> {
     let vectors = layers.0.iter().enumerate().map(|(place, &vector)| vector * one_at(place));
     Net::file(sees_field, vectors.flat_map(f32x16::to_array).map(|weight| weight.round() as i8))
 }
+
+pub fn dequantise(net: &Net) -> Box<Layers> {
+    let mut layers: Box<Layers> = bytemuck::zeroed_box();
+    for (place, (vector, weights)) in layers.0.iter_mut().zip(&net.weights.0).enumerate() {
+        *vector = f32x16::from(weights.to_array().map(f32::from)) / one_at(place);
+    }
+    layers
+}

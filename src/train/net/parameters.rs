@@ -1,5 +1,6 @@
 //! What is learned. Most inputs are too rare to be learned alone, so each weight of the net is a sum:
 //! of a part that is its own and soon decays, and of factors that it shares with like inputs.
+//! When training starts from a net, that net's weight is a further part, which never changes.
 
 use std::collections::HashMap;
 
@@ -7,14 +8,14 @@ use arrayvec::ArrayVec;
 use rayon::prelude::*;
 use wide::f32x16;
 
-use super::model::{Layers, one_at};
+use super::Plan;
+use super::model::{Layers, dequantise, one_at};
 use crate::chess::{Color, Piece, Rank, Square};
 use crate::eval::inputs::pieces::Meaning;
 use crate::eval::layers::{BIAS, GAUGED, GAUGES, HIDDEN, OUTPUT, OUTPUT_BIAS, VECTORS};
 use crate::train::adam::Moments;
 
-/// The step rises over the first share of the run, and falls in a straight line to nothing.
-const GREATEST_STEP: f32 = 0.002;
+/// The learning rate rises over this share of the run, and falls in a straight line to nothing.
 const WARM_UP: f32 = 0.02;
 /// A weight's own part takes steps of this share.
 const OWN_PACE: f32 = 0.5;
@@ -93,12 +94,14 @@ pub struct Parameters {
     learners: Vec<Learner>,
     /// For each vector, its factors' places among the factors.
     shares: Vec<ArrayVec<u32, 3>>,
+    start: Box<Layers>,
     layers: Box<Layers>,
+    learning_rate: f32,
 }
 
 impl Parameters {
-    pub fn new(seed: u32) -> Self {
-        let mut random = fastrand::Rng::with_seed(seed.into());
+    pub fn new(plan: &Plan) -> Self {
+        let mut random = fastrand::Rng::with_seed(plan.seed.into());
         let (mut learners, mut places) = (vec![Learner::default(); VECTORS], HashMap::new());
         let mut share = |factor: Factor, column| {
             *places.entry((factor, column)).or_insert_with(|| {
@@ -113,7 +116,12 @@ impl Parameters {
         };
         let shares = (0..VECTORS).map(|place| shares_of(factors(place))).collect();
         learners[BIAS..OUTPUT].iter_mut().for_each(|it| it.value = FIRST_BIAS.into());
-        let mut parameters = Self { learners, shares, layers: bytemuck::zeroed_box() };
+        if plan.start.is_some() {
+            learners.fill(Learner::default());
+        }
+        let start = plan.start.as_deref().map_or_else(bytemuck::zeroed_box, dequantise);
+        let (layers, learning_rate) = (bytemuck::zeroed_box(), plan.learning_rate);
+        let mut parameters = Self { learners, shares, start, layers, learning_rate };
         parameters.merge();
         parameters
     }
@@ -136,7 +144,7 @@ impl Parameters {
     /// less than a common one.
     pub fn descend(&mut self, gradients: &mut [Box<Layers>], progress: f32, steps: usize) {
         let pace = (1.0 - progress) * (progress / WARM_UP).clamp(0.01, 1.0);
-        let step = GREATEST_STEP * pace;
+        let step = self.learning_rate * pace;
         let [decay, own_decay] =
             [MEMORY, OWN_MEMORY].map(|epochs| pace / (epochs * steps.max(LEAST_STEPS) as f32));
         let (own, shared) = self.learners.split_at_mut(VECTORS);
@@ -164,7 +172,8 @@ impl Parameters {
         vectors.enumerate().for_each(|(place, ((weights, own), shares))| {
             let add = |sum, &factor: &u32| sum + shared[factor as usize].value;
             let limit = f32x16::splat(f32::from(i8::MAX) / one_at(place));
-            *weights = shares.iter().fold(own.value, add).fast_min(limit).fast_max(-limit);
+            let sum = shares.iter().fold(self.start.0[place] + own.value, add);
+            *weights = sum.fast_min(limit).fast_max(-limit);
         });
     }
 }

@@ -1,7 +1,7 @@
 //! Positions to learn from: those of quick games of the engine against itself.
 
 use crate::chess::{Checks, Move, Position};
-use crate::search::{Engine, Limits};
+use crate::search::{Engine, Limits, Score};
 use crate::self_play::{self, Turn, draw, random_opening};
 
 const OPENING_PLIES: usize = 6;
@@ -28,7 +28,8 @@ impl Record {
             positions.push(game.position().clone());
             let blunders = random.u32(..BLUNDER_ONE_IN) == 0;
             let blunder = blunders.then(|| draw(&game.position().legal_moves(), random).copied());
-            blunder.flatten().map_or(Turn::Search(Limits::nodes(NODES_PER_MOVE)), Turn::Play)
+            let search = Turn::Search(Limits::nodes(NODES_PER_MOVE));
+            blunder.flatten().map_or(search, |mv| Turn::Play(mv, Score::DRAW))
         });
         Self(positions)
     }

@@ -1,5 +1,7 @@
 //! Games of the engine against itself, for the corpus, the net and the policies.
 
+pub mod starts;
+
 use crate::chess::{Game, Move, Position};
 use crate::search::{Engine, Limits, Score};
 use crate::work::Control;
@@ -11,14 +13,13 @@ pub enum Turn {
         not(feature = "train"),
         allow(dead_code, reason = "only the trainers choose a move")
     )]
-    Play(Move),
+    Play(Move, Score),
     /// End the game before the rules do.
     Stop,
 }
 
 /// Plays on from `game` with cold tables until it ends. `turn` is given the game so far and the
-/// score of each move since the start of this call, for the side that made it. A move that was not
-/// searched counts as level. Returns those scores.
+/// score of each move since the start of this call, for the side that made it. Returns those scores.
 pub fn play(
     engine: &mut Engine,
     game: &mut Game,
@@ -32,7 +33,7 @@ pub fn play(
                 let report = engine.search(game, &limits, &Control::default(), &mut |_| {});
                 (report.lines[0].moves[0], report.lines[0].score)
             }
-            Turn::Play(mv) => (mv, Score::DRAW),
+            Turn::Play(mv, score) => (mv, score),
             Turn::Stop => break,
         };
         game.play(mv);

@@ -1,0 +1,133 @@
+//! Where the net's training games begin. Games from the start position alone would seldom show it
+//! unusual material, or a given small ending.
+
+use cozy_chess::BoardBuilder;
+
+use super::{draw, random_opening};
+use crate::chess::{Color, Game, Piece, Position, Square, Variant};
+
+#[derive(Clone, Copy)]
+enum Start {
+    Standard,
+    /// With a back rank of its own for each side.
+    Chess960,
+    /// Each side lacks some pieces, of about the same worth.
+    Unbalanced,
+    /// Five to fourteen men on random squares.
+    Endgame,
+    /// Any four men on random squares.
+    FourMen,
+}
+
+/// In percent.
+const MIX: [(Start, usize); 5] = [
+    (Start::Standard, 62),
+    (Start::Chess960, 6),
+    (Start::Unbalanced, 6),
+    (Start::Endgame, 12),
+    (Start::FourMen, 14),
+];
+/// One more in half of the games, so that either side may be the first to think.
+const RANDOM_PLIES: u32 = 8;
+/// In pawns: the greatest lead in an unbalanced start or an endgame.
+const MAX_LEAD: i32 = 3;
+const KINDS: [Piece; 5] = [Piece::Pawn, Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen];
+/// Of an endgame's men, the share that are pawns for certain.
+const PAWN_PERCENT: u32 = 50;
+
+/// A start from the mix, in which the game is not over. Only under that `variant` may it be of Chess960.
+pub fn random_start(variant: Variant, random: &mut fastrand::Rng) -> Position {
+    let tickets: Vec<_> =
+        MIX.into_iter().flat_map(|(start, share)| std::iter::repeat_n(start, share)).collect();
+    let start = match draw(&tickets, random) {
+        Some(Start::Chess960) if variant == Variant::Standard => Start::Standard,
+        drawn => *drawn.unwrap_or(&Start::Standard),
+    };
+    loop {
+        if let Some(position) = start.attempt(random)
+            && Game::new(position.clone()).outcome().is_none()
+        {
+            return position;
+        }
+    }
+}
+
+impl Start {
+    fn attempt(self, random: &mut fastrand::Rng) -> Option<Position> {
+        let is_close = |position: &Position| position.material(Color::White).abs() <= MAX_LEAD;
+        let opening = |setup, plies, random: &mut fastrand::Rng| {
+            let plies = (plies + random.u32(..2)) as usize;
+            Some(random_opening(Position::from_setup(&setup)?, plies, random).position().clone())
+        };
+        match self {
+            Self::Standard => opening(BoardBuilder::startpos(), RANDOM_PLIES, random),
+            Self::Chess960 => {
+                let setup =
+                    BoardBuilder::double_chess960_startpos(random.u32(..960), random.u32(..960));
+                opening(setup, RANDOM_PLIES / 2, random)
+            }
+            Self::Unbalanced => opening(thinned(random), RANDOM_PLIES, random).filter(is_close),
+            Self::Endgame => scattered(random.u32(5..=14), PAWN_PERCENT, random).filter(is_close),
+            Self::FourMen => scattered(4, 0, random),
+        }
+    }
+}
+
+/// The start position less one to three men of each side.
+fn thinned(random: &mut fastrand::Rng) -> BoardBuilder {
+    let (mut setup, start) = (BoardBuilder::startpos(), Position::default());
+    for color in Color::ALL {
+        let men: Vec<_> = (start.side(color) - start.pieces(Piece::King)).into_iter().collect();
+        for _ in 0..random.u32(1..=3) {
+            let Some(&square) = draw(&men, random) else { continue };
+            *setup.square_mut(square) = None;
+            let rights = setup.castle_rights_mut(color);
+            for wing in [&mut rights.short, &mut rights.long] {
+                wing.take_if(|file| *file == square.file() && start.kind_on(square) == Piece::Rook);
+            }
+        }
+    }
+    setup
+}
+
+/// The sides get their men in turn. There is no position if it would be illegal.
+fn scattered(men: u32, pawn_percent: u32, random: &mut fastrand::Rng) -> Option<Position> {
+    let mut setup = BoardBuilder::empty();
+    setup.side_to_move = *draw(&Color::ALL, random)?;
+    for man in 0..men {
+        let piece = match man {
+            0 | 1 => Piece::King,
+            _ if random.u32(..100) < pawn_percent => Piece::Pawn,
+            _ => *draw(&KINDS, random)?,
+        };
+        // The last man goes to either side, so that one may have more.
+        let side = if man + 1 == men { random.u32(..2) } else { man % 2 };
+        let squares = if piece == Piece::Pawn { &Square::ALL[8..56] } else { &Square::ALL[..] };
+        let place = setup.square_mut(*draw(squares, random)?);
+        if place.replace((piece, Color::index(side as usize))).is_some() {
+            return None;
+        }
+    }
+    Position::from_setup(&setup)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_mix_has_every_kind_of_start_and_each_is_read_back_from_its_fen() {
+        let random = &mut fastrand::Rng::with_seed(1);
+        let starts: Vec<_> = (0..1000).map(|_| random_start(Variant::Chess960, random)).collect();
+        let count = |test: fn(&Position) -> bool| starts.iter().filter(|it| test(it)).count();
+        assert!((100..180).contains(&count(|it| it.occupied().len() == 4)));
+        assert!((80..160).contains(&count(|it| (5..=14).contains(&it.occupied().len()))));
+        assert!((30..90).contains(&count(|it| it.variant() == Variant::Chess960)));
+        for start in &starts {
+            assert_eq!(start.to_string().parse::<Position>().unwrap().key(), start.key());
+        }
+        let is_standard =
+            |_| random_start(Variant::Standard, random).variant() == Variant::Standard;
+        assert!((0..200).all(is_standard));
+    }
+}

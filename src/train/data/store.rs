@@ -1,0 +1,107 @@
+//! A folder of self-play data: a recipe, and a file for each batch of games. A batch is written
+//! whole or not at all, so an interrupted run need only make the ones that are missing.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Record, Sample, bullet, viriformat};
+use crate::files::{Output, Replaces, write_whole};
+use crate::train::{TrainError, at};
+
+const RECIPE: &str = "recipe.json";
+const GAMES: &str = "vf";
+/// The files of versions 1 and 2.
+const POSITIONS: &str = "bin";
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Recipe {
+    pub version: u32,
+    pub seed: u32,
+    /// No iteration starts after this many.
+    pub nodes: u64,
+    /// In each file.
+    pub games: u32,
+    /// The name of the net that plays. Version 1 has none.
+    pub net: Option<String>,
+    /// Whether endgame tables play the endings that they cover.
+    #[serde(default)]
+    pub tables: bool,
+}
+
+impl Recipe {
+    pub const VERSION: u32 = 3;
+}
+
+pub struct Store<'a>(pub &'a Path);
+
+impl Store<'_> {
+    /// Writes those of the first `batches` files that are not there yet, with the games that `play`
+    /// gives for their numbers, and tells `on_batch` of each.
+    pub fn fill(
+        &self,
+        recipe: &Recipe,
+        batches: u32,
+        play: impl Fn(u32) -> Result<Vec<Record>, TrainError> + Sync,
+        on_batch: impl Fn() + Sync,
+    ) -> Result<(), TrainError> {
+        self.adopt(recipe)?;
+        // The claim is never used. It keeps a second run out of the folder.
+        let _claim = Output::claim(&self.0.join(RECIPE), Replaces::Anything).map_err(at(self.0))?;
+        // In order, so that an interrupted run leaves no gaps to speak of.
+        (0..batches).par_bridge().try_for_each(|batch| {
+            let path = self.0.join(format!("{batch:06}.{GAMES}"));
+            if !path.exists() && !path.with_extension(POSITIONS).exists() {
+                let mut bytes = Vec::new();
+                play(batch)?.iter().for_each(|game| game.write(&mut bytes));
+                write_whole(&path, |file| file.write_all(&bytes)).map_err(at(&path))?;
+            }
+            on_batch();
+            Ok(())
+        })
+    }
+
+    /// A folder of version 2 goes on in files of today's kind.
+    fn adopt(&self, recipe: &Recipe) -> Result<(), TrainError> {
+        let path = self.0.join(RECIPE);
+        if path.exists() {
+            let text = std::fs::read_to_string(&path).map_err(at(&path))?;
+            match serde_json::from_str::<Recipe>(&text) {
+                Ok(found) if found == *recipe => return Ok(()),
+                Ok(found) if found == (Recipe { version: 2, ..recipe.clone() }) => {}
+                _ => return Err(TrainError::Foreign(path, text.trim().into())),
+            }
+        }
+        std::fs::create_dir_all(self.0).map_err(at(self.0))?;
+        write_whole(&path, |file| Ok(serde_json::to_writer(file, recipe)?)).map_err(at(&path))
+    }
+
+    /// Each file with the number of its quiet positions, in the order of the games.
+    pub fn files(&self) -> Result<Vec<(PathBuf, usize)>, TrainError> {
+        let list =
+            || self.0.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>();
+        let mut paths = list().map_err(at(self.0))?;
+        paths.retain(|path| path.extension().is_some_and(|it| it == GAMES || it == POSITIONS));
+        paths.sort();
+        let count = |path: PathBuf| {
+            let quiet = read(&path)?.iter().filter(|sample| sample.is_quiet).count();
+            Ok((path, quiet))
+        };
+        // Collected twice, so that it is the first damaged file that is named.
+        paths.into_par_iter().map(count).collect::<Vec<_>>().into_iter().collect()
+    }
+
+    pub fn count_positions(&self) -> Result<usize, TrainError> {
+        Ok(self.files()?.iter().map(|(_, positions)| positions).sum())
+    }
+}
+
+/// The samples of one of a store's files.
+pub fn read(path: &Path) -> Result<Vec<Sample>, TrainError> {
+    let bytes = std::fs::read(path).map_err(at(path))?;
+    let has_games = path.extension().is_some_and(|extension| extension == GAMES);
+    let samples = if has_games { viriformat::read(&bytes) } else { bullet::read(&bytes) };
+    samples.map_err(|cause| TrainError::Damaged(path.into(), cause))
+}
