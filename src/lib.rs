@@ -24,7 +24,6 @@ mod cli;
 mod eval;
 mod field;
 mod files;
-#[cfg(feature = "formats")]
 mod formats;
 #[cfg(feature = "fuzz")]
 #[doc(hidden)]

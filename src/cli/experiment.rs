@@ -104,7 +104,10 @@ impl Experiment {
 
     fn suites(&self) -> Result<Vec<Suite<'static>>, SuiteError> {
         if self.files.is_empty() {
-            return SHIPPED.iter().map(|(name, text)| Suite::new(name, text.as_bytes())).collect();
+            return Ok(SHIPPED
+                .iter()
+                .map(|(name, text)| Suite::new(name, text.as_bytes()))
+                .collect());
         }
         self.files.iter().map(|path| Suite::open(path)).collect()
     }

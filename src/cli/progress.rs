@@ -21,7 +21,7 @@ pub fn suite_progress_bar(files: &[PathBuf]) -> ProgressBar {
     let (files, counted) = (files.to_vec(), bar.downgrade());
     let count = move || {
         let files = files.iter().filter(|path| path.is_file());
-        let lines = files.filter_map(|path| files::open(path).and_then(Lines::new).ok()).flatten();
+        let lines = files.filter_map(|path| files::open(path).map(Lines::new).ok()).flatten();
         let records = lines.flatten().filter(|line| line.text.matches('/').count() >= 7);
         records.map_while(|_| counted.upgrade()).for_each(|bar| bar.inc_length(1));
     };

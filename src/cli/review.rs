@@ -39,7 +39,7 @@ impl Review {
     pub fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
         let open = |path: &PathBuf| {
             let (name, contents) = open_or_stdin(path);
-            let games = contents.and_then(Games::new);
+            let games = contents.map(Games::new);
             Ok((games.with_context(|| format!("cannot read {name}"))?, name))
         };
         // A missing file is named before any work, and yet only one at a time is open.

@@ -1,5 +1,7 @@
 //! Users' files: EPD, Lichess puzzle CSV and PGN.
 
+#[cfg(feature = "formats")]
 pub mod pgn;
+#[cfg(feature = "formats")]
 pub mod suite;
 pub mod text;

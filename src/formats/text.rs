@@ -1,22 +1,16 @@
-//! Numbered lines of text from a stream in any common encoding.
-//!
-//! UTF-8 and UTF-16 are read with or without a byte order mark, and a line that is not UTF-8 is
-//! read as Latin-1. Lines end in LF, CRLF or a lone CR. Padding with NULs is dropped from both ends.
+//! Numbered lines of text, in bounded memory. They end in LF, CRLF or a lone CR.
 
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufReader, Read};
 
-use encoding_rs::{Decoder, Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::WINDOWS_1252;
+use encoding_rs_io::DecodeReaderBytes;
 
 /// The longest line, in bytes. It bounds the memory that any input can take.
 pub const MAX_LINE_BYTES: usize = 4 << 20;
 /// A line that is still going on after this many bytes shows that the stream is no text.
 const ENDLESS_LINE_BYTES: usize = 64 << 20;
-/// How much of the input decides its encoding.
-const SAMPLE_BYTES: u64 = 256;
-const UTF_8_MARK: &[u8] = "\u{feff}".as_bytes();
-/// What DOS programs put at the end of a file.
-const END_OF_FILE: char = '\u{1a}';
-const UTF_32_MARKS: [&[u8]; 2] = [b"\xff\xfe\0\0", b"\0\0\xfe\xff"];
+/// What DOS programs put at the end of a file, and the mark that each part of a joined file begins with.
+const PADDING: [char; 2] = ['\u{1a}', '\u{feff}'];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Line {
@@ -38,52 +32,36 @@ pub enum TextError {
 
 /// The lines of a stream, blank ones included.
 pub struct Lines<'a> {
-    source: BufReader<Box<dyn Read + 'a>>,
+    /// None after a failure.
+    bytes: Option<io::Bytes<BufReader<Box<dyn Read + 'a>>>>,
     number: u64,
     /// An LF that comes next belongs to the line before.
     after_cr: bool,
 }
 
 impl<'a> Lines<'a> {
-    /// Reads the first bytes to find the encoding. `source` needs no buffer of its own.
-    pub fn new(mut source: impl Read + 'a) -> io::Result<Self> {
-        let mut sample = Vec::new();
-        source.by_ref().take(SAMPLE_BYTES).read_to_end(&mut sample)?;
-        if UTF_32_MARKS.iter().any(|mark| sample.starts_with(mark)) {
-            return Err(io::Error::other("the file is in UTF-32; save it as UTF-8"));
-        }
-        let utf_16 = utf_16_order(&sample);
-        let bytes = Cursor::new(sample).chain(source);
-        let source: Box<dyn Read + 'a> = match utf_16 {
-            Some(encoding) => Box::new(Transcoder::new(bytes, encoding)),
-            None => Box::new(bytes),
-        };
-        Ok(Self { source: BufReader::new(source), number: 0, after_cr: false })
+    /// `source` needs no buffer of its own.
+    pub fn new(source: impl Read + 'a) -> Self {
+        let source: Box<dyn Read + 'a> = Box::new(DecodeReaderBytes::new(source));
+        Self { bytes: Some(BufReader::new(source).bytes()), number: 0, after_cr: false }
     }
 
     /// The next line's bytes, cut off just past the limit.
     fn next_bytes(&mut self) -> io::Result<Option<Vec<u8>>> {
-        let (mut line, mut passed) = (Vec::new(), 0);
-        while passed <= ENDLESS_LINE_BYTES {
-            let buffer = match self.source.fill_buf() {
-                Ok([]) => return Ok((!line.is_empty()).then_some(line)),
-                Ok(buffer) => buffer,
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                Err(error) => return Err(error),
+        let (Some(bytes), mut line) = (&mut self.bytes, Vec::new()) else { return Ok(None) };
+        for _ in 0..=ENDLESS_LINE_BYTES {
+            let byte = match bytes.next().transpose()? {
+                None => return Ok((!line.is_empty()).then_some(line)),
+                // NULs pad some suites, and are every other byte of UTF-16 that has lost its mark.
+                Some(0) => continue,
+                Some(byte) => byte,
             };
-            if std::mem::take(&mut self.after_cr) && buffer[0] == b'\n' {
-                self.source.consume(1);
-                continue;
+            match (std::mem::replace(&mut self.after_cr, byte == b'\r'), byte) {
+                (true, b'\n') => {}
+                (_, b'\n' | b'\r') => return Ok(Some(line)),
+                _ if line.len() > MAX_LINE_BYTES => {}
+                _ => line.push(byte),
             }
-            let end = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
-            let length = end.unwrap_or(buffer.len());
-            line.extend_from_slice(&buffer[..length.min(MAX_LINE_BYTES + 1 - line.len())]);
-            self.after_cr = buffer.get(length) == Some(&b'\r');
-            self.source.consume(length + usize::from(end.is_some()));
-            if end.is_some() {
-                return Ok(Some(line));
-            }
-            passed += length;
         }
         let (number, mebibytes) = (self.number + 1, ENDLESS_LINE_BYTES >> 20);
         let cause = format!("line {number} has no end within {mebibytes} MiB, so this is no text");
@@ -98,7 +76,7 @@ impl Iterator for Lines<'_> {
         let bytes = match self.next_bytes() {
             Ok(bytes) => bytes?,
             Err(error) => {
-                self.source = BufReader::new(Box::new(io::empty()));
+                self.bytes = None;
                 return Some(Err(error.into()));
             }
         };
@@ -110,62 +88,10 @@ impl Iterator for Lines<'_> {
     }
 }
 
+/// PGN is Latin-1 by its standard, and UTF-8 in most of today's files.
 fn decode(bytes: &[u8]) -> String {
-    // Files joined end to end have a mark at the start of each part.
-    let bytes = bytes.strip_prefix(UTF_8_MARK).unwrap_or(bytes);
     let latin_1 = |_| WINDOWS_1252.decode_without_bom_handling(bytes).0;
-    let text = str::from_utf8(bytes).map_or_else(latin_1, Into::into);
-    text.trim_matches(['\0', END_OF_FILE]).to_owned()
-}
-
-/// Chess files are mostly ASCII, so in UTF-16 nearly every other byte is zero.
-fn utf_16_order(sample: &[u8]) -> Option<&'static Encoding> {
-    if let Some((encoding, _)) = Encoding::for_bom(sample) {
-        return [UTF_16LE, UTF_16BE].into_iter().find(|&order| order == encoding);
-    }
-    let units = sample.chunks_exact(2);
-    let mostly_zero_at = |high: usize| {
-        let narrow = units.clone().filter(|unit| unit[high] == 0 && unit[1 - high] != 0);
-        2 * narrow.count() > units.len()
-    };
-    [(UTF_16LE, 1), (UTF_16BE, 0)]
-        .into_iter()
-        .find_map(|(order, high)| mostly_zero_at(high).then_some(order))
-}
-
-/// Turns a stream into UTF-8.
-struct Transcoder<R> {
-    source: BufReader<R>,
-    /// None once the source has ended.
-    decoder: Option<Decoder>,
-    decoded: Cursor<String>,
-}
-
-impl<R: Read> Transcoder<R> {
-    fn new(source: R, encoding: &'static Encoding) -> Self {
-        let decoder = Some(encoding.new_decoder_with_bom_removal());
-        Self { source: BufReader::new(source), decoder, decoded: Cursor::default() }
-    }
-}
-
-impl<R: Read> Read for Transcoder<R> {
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        while let Some(decoder) = &mut self.decoder
-            && self.decoded.fill_buf()?.is_empty()
-        {
-            let bytes = self.source.fill_buf()?;
-            let last = bytes.is_empty();
-            let room = decoder.max_utf8_buffer_length(bytes.len());
-            let mut text = String::with_capacity(room.ok_or(io::ErrorKind::OutOfMemory)?);
-            let (_, used, _) = decoder.decode_to_string(bytes, &mut text, last);
-            self.source.consume(used);
-            self.decoded = Cursor::new(text);
-            if last {
-                self.decoder = None;
-            }
-        }
-        self.decoded.read(out)
-    }
+    str::from_utf8(bytes).map_or_else(latin_1, Into::into).trim_matches(PADDING).to_owned()
 }
 
 #[cfg(test)]
@@ -182,8 +108,8 @@ mod tests {
     }
 
     fn texts(bytes: &[u8]) -> Vec<String> {
-        let whole: Vec<_> = Lines::new(bytes).unwrap().map(Result::unwrap).collect();
-        let trickled: Vec<_> = Lines::new(Trickle(bytes)).unwrap().map(Result::unwrap).collect();
+        let whole: Vec<_> = Lines::new(bytes).map(Result::unwrap).collect();
+        let trickled: Vec<_> = Lines::new(Trickle(bytes)).map(Result::unwrap).collect();
         assert_eq!(whole, trickled);
         assert!(whole.iter().zip(1..).all(|(line, number)| line.number == number));
         whole.into_iter().map(|line| line.text).collect()
@@ -211,11 +137,11 @@ mod tests {
 
     #[test]
     fn utf_16_is_read_in_both_byte_orders_with_or_without_a_mark() {
-        for mark in ["", "\u{feff}"] {
-            let text = format!("{mark}{}", "Réti ♞ \u{1fa00} \u{10a}\r\n".repeat(900));
+        for (mark, line) in [("", "Réti"), ("\u{feff}", "Réti ♞ \u{1fa00} \u{10a}")] {
+            let text = format!("{mark}{}", format!("{line}\r\n").repeat(900));
             for order in [u16::to_le_bytes, u16::to_be_bytes] {
                 let bytes: Vec<u8> = text.encode_utf16().flat_map(order).collect();
-                assert_eq!(texts(&bytes), ["Réti ♞ \u{1fa00} \u{10a}"; 900]);
+                assert_eq!(texts(&bytes), [line; 900]);
             }
         }
     }
@@ -224,7 +150,7 @@ mod tests {
     fn a_line_over_the_limit_is_reported_and_the_next_is_read() {
         let longest = "x".repeat(MAX_LINE_BYTES);
         let text = format!("{longest}\n{longest}x\nlast");
-        let lines: Vec<_> = Lines::new(text.as_bytes()).unwrap().collect();
+        let lines: Vec<_> = Lines::new(text.as_bytes()).collect();
         assert_eq!(lines[0].as_ref().unwrap().text.len(), MAX_LINE_BYTES);
         assert!(matches!(lines[1], Err(TextError::TooLong { line: 2 })));
         assert_eq!(lines[2].as_ref().unwrap(), &Line { number: 3, text: "last".into() });
@@ -232,15 +158,9 @@ mod tests {
 
     #[test]
     fn an_endless_line_ends_the_reading() {
-        let mut lines = Lines::new(b"first\n".chain(io::repeat(b'x'))).unwrap().skip(1);
+        let mut lines = Lines::new(b"first\n".chain(io::repeat(b'x'))).skip(1);
         let error = lines.next().unwrap().unwrap_err().to_string();
         assert!(error.starts_with("line 2 has no end within 64 MiB"), "{error}");
         assert!(lines.next().is_none());
-    }
-
-    #[test]
-    fn utf_32_is_refused_with_advice() {
-        let error = Lines::new(&b"\xff\xfe\0\0a\0\0\0"[..]).err().unwrap();
-        assert!(error.to_string().contains("save it as UTF-8"));
     }
 }

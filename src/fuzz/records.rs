@@ -16,9 +16,9 @@ pub fn puzzles(input: &[u8]) {
 }
 
 fn read_suite(input: impl Read) {
-    for record in Suite::new("input", input).into_iter().flatten().flatten() {
+    for record in Suite::new("input", input).flatten() {
         let line = record.to_string();
-        let again: Vec<_> = Suite::new("line", line.as_bytes()).expect("text").flatten().collect();
+        let again: Vec<_> = Suite::new("line", line.as_bytes()).flatten().collect();
         assert_eq!(again.iter().map(Record::to_string).collect::<Vec<_>>(), [line]);
         assert_eq!((&again[0].bm, &again[0].am), (&record.bm, &record.am));
     }
@@ -26,9 +26,8 @@ fn read_suite(input: impl Read) {
 
 pub fn games(input: &[u8]) {
     main_lines(input);
-    let read = |bytes: &[u8]| -> Vec<_> {
-        Games::new(bytes).into_iter().flatten().flatten().map(|raw| raw.tree()).collect()
-    };
+    let read =
+        |bytes: &[u8]| -> Vec<_> { Games::new(bytes).flatten().map(|raw| raw.tree()).collect() };
     for (mut tree, _) in read(input).into_iter().flatten() {
         tree.tags.push("Round", "1");
         let text = tree.to_string();
@@ -38,7 +37,7 @@ pub fn games(input: &[u8]) {
 }
 
 fn main_lines(input: &[u8]) {
-    let read = |bytes| Games::new(bytes).into_iter().flatten().flatten().map(|raw| raw.replay());
+    let read = |bytes| Games::new(bytes).flatten().map(|raw| raw.replay());
     let mut records: Vec<_> = read(input).flatten().collect();
     // A bare result is no game, so one without moves needs a tag.
     for record in &mut records {

@@ -32,8 +32,8 @@ pub struct Games<'a> {
 
 impl<'a> Games<'a> {
     /// `source` needs no buffer of its own.
-    pub fn new(source: impl Read + 'a) -> io::Result<Self> {
-        Ok(Self { lines: Lines::new(source)?, splitter: Splitter::default(), failure: None })
+    pub fn new(source: impl Read + 'a) -> Self {
+        Self { lines: Lines::new(source), splitter: Splitter::default(), failure: None }
     }
 
     /// For a stream that showed itself to be PGN by its `first` line.

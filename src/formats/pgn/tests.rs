@@ -3,7 +3,7 @@ use crate::chess::{Game, Position, Variant};
 use crate::testing::{for_random_positions, position};
 
 fn split(bytes: &[u8]) -> Vec<RawGame> {
-    Games::new(bytes).unwrap().map(Result::unwrap).collect()
+    Games::new(bytes).map(Result::unwrap).collect()
 }
 
 fn only(text: impl AsRef<[u8]>) -> Record {

@@ -105,25 +105,16 @@ impl<'a> Suite<'a> {
     /// Opens a file, or standard input for `-`.
     pub fn open(path: &Path) -> Result<Self, SuiteError> {
         match open_or_stdin(path) {
-            (name, Ok(contents)) => Self::new(&name, contents),
+            (name, Ok(contents)) => Ok(Self::new(&name, contents)),
             (name, Err(cause)) => Err(SuiteError::Unreadable { name, cause }),
         }
     }
 
     /// `name` stands for the source in messages and in the ids of records that have none.
-    pub fn new(name: &str, source: impl Read + 'a) -> Result<Self, SuiteError> {
-        let unreadable = |cause| SuiteError::Unreadable { name: name.into(), cause };
-        let source = Source::Lines(Lines::new(source).map_err(unreadable)?);
+    pub fn new(name: &str, source: impl Read + 'a) -> Self {
+        let source = Source::Lines(Lines::new(source));
         let (table, usable, invalid, held_back) = Default::default();
-        Ok(Self {
-            name: name.into(),
-            source,
-            table,
-            needs_answers: true,
-            usable,
-            invalid,
-            held_back,
-        })
+        Self { name: name.into(), source, table, needs_answers: true, usable, invalid, held_back }
     }
 
     /// For a reader of positions alone, to whom a faulty EPD operation does not matter.

@@ -9,7 +9,7 @@ const BUSY: &str = "3r2k1/4P3/8/1pP5/8/2N3N1/8/R2QK2R w KQ b6";
 const PUZZLE: &str = "5k2/5ppp/8/8/8/8/8/RR2K3 b - - 0 30,f8g8 a1a8";
 
 fn read(bytes: impl AsRef<[u8]>) -> (Vec<Record>, u64) {
-    let mut suite = Suite::new("file", bytes.as_ref()).unwrap();
+    let mut suite = Suite::new("file", bytes.as_ref());
     (suite.by_ref().map(Result::unwrap).collect(), suite.invalid())
 }
 
@@ -20,7 +20,7 @@ fn only(text: impl AsRef<[u8]>) -> Record {
 }
 
 fn fault(text: &str) -> String {
-    Suite::new("file", io::empty()).unwrap().read(1, text).unwrap_err().to_string()
+    Suite::new("file", io::empty()).read(1, text).unwrap_err().to_string()
 }
 
 fn accepted(record: &Record) -> Vec<String> {
@@ -180,7 +180,7 @@ fn invalid_records_are_counted_and_reading_goes_on() {
 fn a_file_without_a_usable_record_is_one_error() {
     let formats = ": a suite is EPD, puzzle CSV, or PGN with FEN tags";
     for (text, advice) in [("", ""), ("# Only a comment\n", ""), ("nonsense\n", formats)] {
-        let suite = Suite::new("file", text.as_bytes()).unwrap();
+        let suite = Suite::new("file", text.as_bytes());
         let errors: Vec<_> = suite.map(|item| item.unwrap_err().to_string()).collect();
         assert_eq!(errors, [format!("file has no usable record{advice}")]);
     }

@@ -86,7 +86,7 @@ fn read(text: &str, heading: &str) -> Option<(Progress, Vec<Record>, usize)> {
     let progress =
         Progress { games: words.next()?.parse().ok()?, digest: words.next().map(String::from) };
     let whole = &text[..length];
-    let records: Vec<_> = Suite::new(NAME, whole.as_bytes()).ok()?.flatten().collect();
+    let records: Vec<_> = Suite::new(NAME, whole.as_bytes()).flatten().collect();
     let lines = whole.lines().filter(|line| !line.starts_with('#'));
     (records.len() == lines.count()).then_some((progress, records, length))
 }

@@ -60,7 +60,7 @@ pub fn pgn_games(
         let warn = |error: &GameError| log::warn!("{}:{}: {error}", path.display(), error.line);
         raw.replay().inspect_err(warn).ok().map(|record| Source::Played(Box::new(record.game)))
     };
-    let games = files::open(path).and_then(Games::new).map_err(unreadable)?;
+    let games = files::open(path).map(Games::new).map_err(unreadable)?;
     Ok(games.filter_map(move |raw| raw.map(replay).map_err(unreadable).transpose()))
 }
 

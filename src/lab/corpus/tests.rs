@@ -12,8 +12,7 @@ use crate::search::exact::{Proof, Prover};
 use crate::verify::check_certificate;
 
 fn shipped() -> Vec<(Record, Goal)> {
-    let records =
-        SHIPPED.iter().flat_map(|(name, text)| Suite::new(name, text.as_bytes()).unwrap());
+    let records = SHIPPED.iter().flat_map(|(name, text)| Suite::new(name, text.as_bytes()));
     let with_goal = |record: Record| {
         let goal = goal(&record, None).unwrap().unwrap();
         (record, goal)

@@ -137,7 +137,7 @@ mod tests {
 
     fn read(name: &str, text: &str, seed: u64, sample: Option<usize>) -> Vec<Case> {
         let plan = Plan { sample: Sample(sample), ..Plan::new(Effort::Full, Vec::new(), seed) };
-        Selection::read(vec![Suite::new(name, text.as_bytes()).unwrap()], &plan).unwrap().cases
+        Selection::read(vec![Suite::new(name, text.as_bytes())], &plan).unwrap().cases
     }
 
     #[test]

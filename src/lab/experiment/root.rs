@@ -99,7 +99,7 @@ mod tests {
 
     /// Judges the ranking that starts with `moves`.
     fn judge(epd: &str, goal: Goal, moves: &str) -> (Ranking, Option<Hotspot>) {
-        let record = Suite::new("", epd.as_bytes()).unwrap().next().unwrap().unwrap();
+        let record = Suite::new("", epd.as_bytes()).next().unwrap().unwrap();
         let case =
             Case { record, goal: Some(goal), category: String::new(), split: Split::Dev, draw: 0 };
         let position = &case.record.position;

@@ -53,7 +53,7 @@ pub fn read_earlier(contests: &[Match], pgn: &[u8]) -> Result<(Vec<Earlier>, usi
     let settings: Vec<_> = contests.iter().map(Match::settings).collect();
     let mut earlier: Vec<_> = contests.iter().map(|_| Earlier::default()).collect();
     let whole = &pgn[..whole_length(pgn)];
-    for raw in Games::new(whole)? {
+    for raw in Games::new(whole) {
         let raw = raw?;
         let contest = settings.iter().position(|it| raw.tags.get(SETTINGS) == Some(it));
         let games = &mut earlier[contest.ok_or(ResumeError::OtherSettings(raw.line))?].games;

@@ -47,7 +47,7 @@ mod tests {
     /// For the moves c8=Q, Kg1 and c8=N, and the most.
     fn points(operations: &str) -> Option<[u32; 4]> {
         let line = format!("8/2P5/8/8/8/7k/8/7K w - - {operations}");
-        let record = Suite::new("", line.as_bytes()).unwrap().next().unwrap().unwrap();
+        let record = Suite::new("", line.as_bytes()).next().unwrap().unwrap();
         let points = Points::of(&record)?;
         let of = |text| points.for_move(record.position.parse_move(text).ok());
         Some([of("c8=Q"), of("Kg1"), of("c8=N"), points.most()])

@@ -93,7 +93,7 @@ pub fn read_link(place: &Place) -> GameRecord {
 }
 
 fn read(bytes: &[u8], index: Option<usize>) -> Result<Opened, Refusal> {
-    let mut entries = entries(bytes)?;
+    let mut entries = entries(bytes);
     if let Some(index) = index {
         let missing = || Refusal::new("the file has no such game");
         return entries.nth(index).ok_or_else(missing)??.load().map(|it| Opened::Game(it.into()));
@@ -124,25 +124,22 @@ pub enum Entry {
 
 type Entries<'a> = Box<dyn Iterator<Item = Result<Entry, Refusal>> + 'a>;
 
-pub fn entries(bytes: &[u8]) -> Result<Entries<'_>, Refusal> {
+pub fn entries(bytes: &[u8]) -> Entries<'_> {
     let is_filler = |line: &Line| line.text.trim().is_empty() || line.text.starts_with('#');
-    let lines = || {
-        let lines = Lines::new(bytes).map_err(refuse)?;
-        Ok(lines.filter(move |line| !line.as_ref().is_ok_and(is_filler)))
-    };
-    let sample = lines()?.map_while(Result::ok).map(|line| line.text).take(SAMPLE_LINES);
+    let lines = || Lines::new(bytes).filter(move |line| !line.as_ref().is_ok_and(is_filler));
+    let sample = lines().map_while(Result::ok).map(|line| line.text).take(SAMPLE_LINES);
     let sample: Vec<String> = sample.take_while(|text| !starts_with_tag(text)).collect();
     let starts_with_fen = sample.first().is_some_and(|text| looks_like_fen(text));
-    Ok(if starts_with_fen && sample.iter().all(|text| is_bare(text)) {
-        Box::new(lines()?.map(|line| line.map(Entry::Fen).map_err(refuse)))
+    if starts_with_fen && sample.iter().all(|text| is_bare(text)) {
+        Box::new(lines().map(|line| line.map(Entry::Fen).map_err(refuse)))
     } else if starts_with_fen || sample.iter().any(|text| holds_board(text)) {
         let entry = |(line, record): (_, Result<_, _>)| Entry::Record(line, record.map(Box::new));
-        let records = Suite::new("line", bytes).map_err(refuse)?.listed();
+        let records = Suite::new("line", bytes).listed();
         Box::new(records.map(move |record| record.map(entry).map_err(refuse)))
     } else {
-        let games = Games::new(bytes).map_err(refuse)?;
+        let games = Games::new(bytes);
         Box::new(games.map(|game| game.map(Entry::Pgn).map_err(refuse)))
-    })
+    }
 }
 
 /// Whether a line has no operations and no other columns.

@@ -52,7 +52,7 @@ impl Answer {
 pub fn solve(upload: Bytes) -> Response {
     stream::spawn(move |reporter| {
         let (bytes, control) = (unpack(upload)?, &reporter.control);
-        let chosen = entries(&bytes)?.enumerate();
+        let chosen = entries(&bytes).enumerate();
         let records =
             chosen.take_while(|_| !control.is_stopped()).filter_map(|entry| match entry {
                 (index, Ok(Entry::Record(_, Ok(it)))) if it.has_answer() => Some(Ok((index, it))),
