@@ -8,7 +8,6 @@ use crate::chess::{BitBoard, Color, Piece, Position, Square};
 const WON: i32 = 1500;
 const PAWN: i32 = 100;
 /// For each rank or file that the bare king is from the centre, and that the kings are together.
-/// They are large, so that the search's corrections to the score do not drown them.
 const TO_EDGE: i32 = 50;
 const CLOSER: i32 = 25;
 /// With bishop and knight, for each step that it is from the long diagonal of the other colour.
@@ -22,10 +21,18 @@ pub fn score(position: &Position) -> Option<i32> {
     Some(if prey == position.turn() { -lead } else { lead })
 }
 
+/// Whether the static score of `position`, which is `centipawns`, is a win by this rule.
+#[inline]
+pub fn is_rule_score(position: &Position, centipawns: i32) -> bool {
+    centipawns.abs() >= WON && score(position).is_some()
+}
+
 #[cold]
 fn lead(position: &Position, hunter: Color) -> Option<i32> {
     let force = position.side(hunter) - position.pieces(Piece::King);
-    if force == position.pieces(Piece::Knight) && force.len() <= 2 {
+    let is_stalemate =
+        position.turn() != hunter && !position.has_legal_move() && !position.in_check();
+    if is_stalemate || (force == position.pieces(Piece::Knight) && force.len() <= 2) {
         return Some(0);
     }
     let bishops = position.pieces(Piece::Bishop);

@@ -1,9 +1,11 @@
 //! Static evaluation, by an efficiently updatable neural network (NNUE) that reads the node's field.
 //!
 //! `inputs` is what the net is told, `layers` its shape and `net` its file. `accumulator` runs it.
+//! `bare_king` and `book_draws` are rules for the few endings that it does not learn.
 
 mod accumulator;
-mod bare_king;
+pub mod bare_king;
+mod book_draws;
 pub mod chances;
 pub mod inputs;
 pub mod layers;
@@ -132,7 +134,8 @@ impl Evaluator {
         };
         update.apply(simd, &self.net, &mut self.stack, [start, ply]);
         self.last_ply = ply;
-        self.stack[ply].output(simd, &self.net, gauges.as_ref(), position.turn())
+        let score = self.stack[ply].output(simd, &self.net, gauges.as_ref(), position.turn());
+        book_draws::scale(position, score)
     }
 
     /// The place on the stack to start from. The parent is usually nearest, unless its score came

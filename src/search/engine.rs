@@ -8,7 +8,7 @@ use super::play::{self, ThreadData};
 use super::statistics::Statistics;
 use super::strength::Handicap;
 use super::tt::TranspositionTable;
-use super::{Limits, Report, Settings, thread_pool};
+use super::{Limits, Listener, Report, Settings, thread_pool};
 use crate::chess::{Game, Position};
 use crate::ordering::MovePicker;
 use crate::tablebase::Tablebases;
@@ -51,6 +51,7 @@ pub struct Engine {
     thread_data: Vec<ThreadData>,
     /// With one thread there is no pool, and the search runs on the caller's.
     pool: Option<ThreadPool>,
+    listener: Option<Listener>,
 }
 
 impl Engine {
@@ -66,6 +67,7 @@ impl Engine {
             handicap: None,
             thread_data: Vec::new(),
             pool: None,
+            listener: None,
         };
         engine.configure(settings)?;
         Ok(engine)
@@ -80,6 +82,11 @@ impl Engine {
     /// What the first thread has counted. It counts from the first call on.
     pub(crate) fn statistics(&mut self) -> &Statistics {
         self.thread_data[0].statistics.get_or_insert_default()
+    }
+
+    /// Has the play search tell `listener` what it is doing within each iteration.
+    pub(crate) fn set_listener(&mut self, listener: Listener) {
+        self.listener = Some(listener);
     }
 
     pub(crate) fn settings(&self) -> &Settings {
@@ -151,9 +158,18 @@ impl Engine {
         let (settings, tt) = (&self.settings, &self.tt);
         let (moves, deadlines) =
             (limits.moves_in(game.position()), limits.deadlines(settings.move_overhead));
-        let (syzygy, handicap) = (&play::Syzygy::new(&self.tablebases, game), self.handicap);
-        let task =
-            play::Task { game, moves, limits, deadlines, control, settings, tt, syzygy, handicap };
+        let task = play::Task {
+            game,
+            moves,
+            limits,
+            deadlines,
+            control,
+            settings,
+            tt,
+            syzygy: &play::Syzygy::new(&self.tablebases, game),
+            handicap: self.handicap.map(|handicap| handicap.at(game.position())),
+            listener: self.listener.as_ref(),
+        };
         play::search(&task, &mut self.thread_data, self.pool.as_ref(), on_iteration)
     }
 
@@ -186,6 +202,7 @@ impl Engine {
                 tt,
                 syzygy,
                 handicap: None,
+                listener: None,
             };
             play::search(&task, &mut self.thread_data, pool, &mut |_| {})
         };

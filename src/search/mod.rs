@@ -18,7 +18,7 @@ mod tt;
 pub use engine::{Engine, SetupError};
 pub use limits::{Clock, Limits};
 pub use play::statistics;
-pub use report::{Line, Report};
+pub use report::{Line, Listener, Progress, Report};
 pub use score::Score;
 pub use settings::{EMPTY, OPTIONS, OptionError, OptionKind, Settings};
 pub use threads::thread_pool;

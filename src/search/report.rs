@@ -46,3 +46,14 @@ impl Report {
         self.work.probes
     }
 }
+
+/// News from within an iteration.
+#[derive(Clone, Copy, Debug)]
+pub enum Progress {
+    /// The search of a root move begins. They are numbered from 1.
+    Move { depth: i32, mv: Move, number: usize },
+    /// The score lies outside the aspiration window. `mv` is the best move so far.
+    Bound { depth: i32, mv: Move, score: Score, is_lower: bool, work: Work },
+}
+
+pub type Listener = Box<dyn Fn(Progress) + Send + Sync>;

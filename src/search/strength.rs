@@ -3,6 +3,9 @@
 use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 
+use crate::chess::Position;
+use crate::eval::bare_king;
+
 #[derive(Clone, Copy)]
 struct Rung {
     elo: usize,
@@ -12,14 +15,15 @@ struct Rung {
 }
 
 /// `docs/results.md` says how the ratings were measured.
-const LADDER: [Rung; 6] = [
-    Rung { elo: 1000, nodes: 100.0, blur: 500.0 },
-    Rung { elo: 1300, nodes: 250.0, blur: 300.0 },
-    Rung { elo: 1600, nodes: 600.0, blur: 180.0 },
-    Rung { elo: 1900, nodes: 1_500.0, blur: 100.0 },
-    Rung { elo: 2200, nodes: 4_000.0, blur: 50.0 },
+const LADDER: [Rung; 5] = [
+    Rung { elo: 1000, nodes: 60.0, blur: 1500.0 },
+    Rung { elo: 1350, nodes: 100.0, blur: 700.0 },
+    Rung { elo: 1700, nodes: 300.0, blur: 350.0 },
+    Rung { elo: 2100, nodes: 2_000.0, blur: 100.0 },
     Rung { elo: 2500, nodes: 12_000.0, blur: 20.0 },
 ];
+
+const MATING_NODES: u64 = 20_000;
 
 pub const ELO_RANGE: RangeInclusive<usize> = LADDER[0].elo..=LADDER[LADDER.len() - 1].elo;
 
@@ -43,6 +47,14 @@ impl Handicap {
             blur: between(low.blur, high.blur),
             seed: RandomState::new().hash_one(elo),
         }
+    }
+
+    /// Mating a bare king is a matter of technique, which every setting has.
+    pub fn at(self, root: &Position) -> Self {
+        if bare_king::score(root).is_some_and(|score| score > 0) {
+            return Self { nodes: self.nodes.max(MATING_NODES), blur: 0, ..self };
+        }
+        self
     }
 
     /// The centipawns by which the position with this `key` is misjudged.

@@ -3,6 +3,7 @@
 //! One thread reads commands and another searches. Both send to the session, which alone writes,
 //! so it can answer at once while a search runs and no two lines are ever interleaved.
 
+mod book;
 pub mod command;
 mod console;
 pub mod go;

@@ -2,11 +2,14 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::time::Duration;
 
+use super::book::{BOOK_FILE, OWN_BOOK};
 use crate::chess::{Game, Move, Position};
 use crate::eval::chances::Model;
 use crate::search::bench::per_second;
-use crate::search::{EMPTY, Line, OPTIONS, OptionKind, Report, Score, Settings};
+use crate::search::{EMPTY, Line, OPTIONS, OptionKind, Progress, Report, Score, Settings};
+use crate::work::Work;
 
 pub const CLEAR_HASH: &str = "Clear Hash";
 
@@ -55,6 +58,8 @@ impl Output<'_> {
             };
             self.send(format_args!("option name {name} type {details}"))?;
         }
+        self.send(format_args!("option name {OWN_BOOK} type check default false"))?;
+        self.send(format_args!("option name {BOOK_FILE} type string default {EMPTY}"))?;
         #[cfg(feature = "tune")]
         for tunable in crate::search::tunables() {
             let (name, default) = (tunable.name, tunable.default);
@@ -76,7 +81,7 @@ impl Output<'_> {
     ) -> io::Result<()> {
         let Report { depth, selective_depth, elapsed, table_permille, tablebase_hits, .. } =
             *report;
-        let nodes = report.nodes() + if settings.count_probes { report.probes() } else { 0 };
+        let nodes = charged(report.work, settings);
         let (speed, time) = (per_second(nodes, elapsed), elapsed.as_millis());
         let hits =
             if tablebase_hits > 0 { format!(" tbhits {tablebase_hits}") } else { String::new() };
@@ -86,10 +91,7 @@ impl Output<'_> {
             } else {
                 String::new()
             };
-            let score = match score.mate_moves() {
-                Some(moves) => format!("mate {moves}{chances}"),
-                None => format!("cp {}{chances}", score.centipawns()),
-            };
+            let score = spell(*score) + &chances;
             if moves.is_empty() {
                 return self.send(format_args!("info depth 0 score {score}"));
             }
@@ -102,6 +104,30 @@ impl Output<'_> {
         Ok(())
     }
 
+    pub fn progress(
+        &mut self,
+        root: &Position,
+        progress: Progress,
+        elapsed: Duration,
+        settings: &Settings,
+    ) -> io::Result<()> {
+        match progress {
+            Progress::Move { depth, mv, number } => {
+                let mv = root.uci(mv);
+                self.send(format_args!("info depth {depth} currmove {mv} currmovenumber {number}"))
+            }
+            Progress::Bound { depth, mv, score, is_lower, work } => {
+                let (nodes, score, mv) = (charged(work, settings), spell(score), root.uci(mv));
+                let (speed, time) = (per_second(nodes, elapsed), elapsed.as_millis());
+                let bound = if is_lower { "lowerbound" } else { "upperbound" };
+                self.send(format_args!(
+                    "info depth {depth} multipv 1 score {score} {bound} nodes {nodes} nps {speed} \
+                     time {time} pv {mv}"
+                ))
+            }
+        }
+    }
+
     pub fn best_move(&mut self, line: &[String]) -> io::Result<()> {
         match line {
             [] => self.send("bestmove 0000"),
@@ -109,6 +135,14 @@ impl Output<'_> {
             [best, reply, ..] => self.send(format_args!("bestmove {best} ponder {reply}")),
         }
     }
+}
+
+fn charged(work: Work, settings: &Settings) -> u64 {
+    work.nodes + if settings.count_probes { work.probes } else { 0 }
+}
+
+fn spell(score: Score) -> String {
+    score.mate_moves().map_or(format!("cp {}", score.centipawns()), |moves| format!("mate {moves}"))
 }
 
 /// The chances in thousandths. A level score is a sure draw if it `is_known` or `line` ends the game.

@@ -1,7 +1,7 @@
 //! A search from its `go` to its `bestmove`.
 
 use std::io;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, never, unbounded};
 use rayon::ThreadPool;
@@ -9,11 +9,15 @@ use rayon::ThreadPool;
 use super::go::Go;
 use super::output::Output;
 use crate::chess::{Game, Position};
-use crate::search::{Engine, Report, Settings};
+use crate::search::{Engine, Progress, Report, Settings};
 use crate::work::Control;
+
+/// Until a search has run this long, its iterations are news enough.
+const PROGRESS_DELAY: Duration = Duration::from_secs(1);
 
 /// What the search thread sends to the session.
 pub enum Event {
+    Progress(Progress),
     Iteration(Report),
     /// The search is over, and hands back the engine that it borrowed.
     Finished(Box<Engine>, Report),
@@ -50,6 +54,12 @@ impl Running {
             result: None,
         };
         // A send fails only if the session has ended, and then nobody wants the news.
+        let (started, news) = (running.started, sender.clone());
+        engine.set_listener(Box::new(move |progress| {
+            if started.elapsed() >= PROGRESS_DELAY {
+                drop(news.send(Event::Progress(progress)));
+            }
+        }));
         thread.spawn(move || {
             let mut announce =
                 |report: &Report| drop(sender.send(Event::Iteration(report.clone())));
@@ -82,6 +92,9 @@ impl Running {
 
     pub fn handle(&mut self, event: Event, out: &mut Output) -> io::Result<()> {
         match event {
+            Event::Progress(progress) => {
+                out.progress(&self.root, progress, self.started.elapsed(), &self.settings)?;
+            }
             Event::Iteration(report) => out.report(&self.root, &report, &self.settings)?,
             Event::Finished(engine, report) => {
                 (self.result, self.events) = (Some((engine, report)), never());

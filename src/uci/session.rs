@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, never, select};
 use rayon::ThreadPool;
 
+use super::book::Book;
 use super::command::{Command, option_assignment};
 use super::console::NO_POSITION;
 use super::go::Go;
@@ -32,6 +33,7 @@ pub struct Session<'a> {
     /// What the client has asked for. The engine catches up whenever it is idle.
     settings: Settings,
     wants_clearing: bool,
+    book: Book,
     /// `None` after a `position` that was refused.
     game: Option<Game>,
     /// The words of that command, which mean something else once `UCI_Chess960` changes.
@@ -48,6 +50,7 @@ impl<'a> Session<'a> {
             running: None,
             settings: Settings::default(),
             wants_clearing: false,
+            book: Book::default(),
             game: Some(Game::default()),
             position_text: "startpos".into(),
         })
@@ -135,6 +138,9 @@ impl<'a> Session<'a> {
         if name.eq_ignore_ascii_case(CLEAR_HASH) {
             return self.clear();
         }
+        if let Some(outcome) = self.book.set(&name, value) {
+            return outcome.or_else(|cause| self.out.error(format_args!("{cause:#}")));
+        }
         #[cfg(feature = "tune")]
         if let Some(tunable) =
             crate::search::tunables().find(|it| it.name.eq_ignore_ascii_case(&name))
@@ -195,6 +201,10 @@ impl<'a> Session<'a> {
             self.waiting =
                 perft::count(&self.search_thread, position, depth, input, &mut self.out)?;
             return Ok(());
+        }
+        if let Some(mv) = self.book.choose(&game, &go) {
+            self.out.note("book move")?;
+            return self.out.best_move(&[game.position().uci(mv)]);
         }
         let start = |engine| Running::start(&self.search_thread, engine, game, go);
         self.running = self.engine.take().map(start);

@@ -9,20 +9,10 @@ import chess
 import chess.syzygy
 from chess.engine import Limit, SimpleEngine
 
+from endings import random_ending
+
 BINARY = os.environ["TENSION_BINARY"]
 TABLES = Path(os.environ.get("TENSION_REFERENCE", "")) / "data" / "syzygy"
-
-
-def random_ending(name: str, chance: random.Random) -> chess.Board:
-    while True:
-        sides = chance.sample(name.split("v"), 2)
-        letters = sides[0] + sides[1].lower()
-        board = chess.Board.empty()
-        board.turn = chance.choice(chess.COLORS)
-        for letter, square in zip(letters, chance.sample(chess.SQUARES, len(letters)), strict=True):
-            board.set_piece_at(square, chess.Piece.from_symbol(letter))
-        if board.is_valid() and any(board.legal_moves):
-            return board
 
 
 @unittest.skipUnless(TABLES.is_dir(), "needs TENSION_REFERENCE")

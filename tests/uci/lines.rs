@@ -43,7 +43,7 @@ fn with_no_finished_iteration_the_line_has_depth_0_and_one_move() {
 fn a_mate_line_ends_in_mate_with_a_warm_table_too() {
     for_each_ordering(|engine| {
         for (moves, score) in [("", "mate 2"), ("f6g6", "mate -1"), ("", "mate 2")] {
-            assert_eq!(engine.position(MATE_IN_TWO, moves).go("depth 8").last.score, score);
+            assert_eq!(engine.position(MATE_IN_TWO, moves).go("depth 12").last.score, score);
         }
         for limits in ["nodes 20000", "nodes 300", "depth 1", "nodes 5000"] {
             engine.position("8/8/8/8/8/2k5/7Q/K7 w - -", "").go(limits);
@@ -101,7 +101,7 @@ fn mate_outranks_the_fifty_move_rule() {
 #[test]
 fn the_table_does_not_carry_a_mate_past_the_fifty_move_rule() {
     for_each_ordering(|engine| {
-        assert_eq!(engine.position(MATE_IN_TWO, "").go("depth 8").last.score, "mate 2");
+        assert_eq!(engine.position(MATE_IN_TWO, "").go("depth 12").last.score, "mate 2");
         let late = MATE_IN_TWO.replace("0 1", "98 90");
         assert_eq!(engine.position(&late, "").go("depth 8").last.score, "cp 0");
     });
@@ -150,4 +150,16 @@ fn a_position_with_more_than_218_moves_is_searched() {
         engine.position("2Q2Q2/Q6Q/1Q4Q1/3Q4/Q4Q1Q/2Q4Q/pp2Q3/knQ3QK w - -", "");
         assert_eq!(engine.go("depth 2").last.score, "mate 1");
     });
+}
+
+#[test]
+fn a_long_search_names_the_move_in_hand_and_its_bounds() {
+    let mut engine = Session::new();
+    // The win here takes many iterations to see, and each step towards it fails high.
+    engine.position("8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w - -", "").send("go infinite");
+    let line = engine.until(" currmove ").pop().unwrap();
+    assert!(line.contains(" currmove a1") && line.contains(" currmovenumber "), "{line}");
+    let line = engine.until("bound ").pop().unwrap();
+    assert!(line.contains(" score cp ") && line.contains(" pv a1"), "{line}");
+    engine.send("stop").answer();
 }

@@ -64,3 +64,24 @@ fn the_search_sees_a_capture_into_the_tables() {
     let lines = search(&mut with_tables(), "8/8/8/4k3/8/8/p7/KBN5 w - - 0 1");
     assert!(lines.contains("score cp 27999") && lines.contains(" tbhits "), "{lines}");
 }
+
+#[test]
+#[ignore = "needs TENSION_REFERENCE"]
+fn a_distance_that_may_be_rounded_is_no_sure_win_on_the_last_ply() {
+    let mut engine = with_tables();
+    let mut score = |clock| {
+        let fen = format!("8/1k6/8/8/1BK5/7B/8/8 w - - {clock} 1");
+        engine.position(&fen, "").go("depth 1").last.score
+    };
+    assert_eq!([score(80), score(86)], ["cp 28000", "cp 0"]);
+}
+
+#[test]
+#[ignore = "needs TENSION_REFERENCE"]
+fn a_winning_line_keeps_the_win_to_its_end() {
+    let (fen, mut engine) = ("8/4R3/8/8/1k1K4/8/8/8 w - -", with_tables());
+    for line in engine.position(fen, "").go("depth 9").infos {
+        let end = engine.position(fen, &line.pv.join(" ")).go("depth 1").last.score;
+        assert_ne!(end, "cp 0", "{line:?}");
+    }
+}

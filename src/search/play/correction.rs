@@ -1,11 +1,13 @@
 //! Correction history: how far searches have lately landed from the static score, in positions with
-//! the same pawns or with one side's pieces on the same squares.
+//! the same pawns, with one side's pieces on the same squares, or after the same two moves.
 
 use super::parameters as p;
-use crate::chess::{Color, Piece, Position};
+use crate::chess::{BitBoard, Color, Piece, Position};
+use crate::eval::bare_king;
+use crate::ordering::{Recent, Step};
 use crate::search::Score;
 
-const LIKENESSES: usize = 3;
+const LIKENESSES: usize = 4;
 
 /// By likeness, its hash, and the side to move.
 pub struct CorrectionHistory(Vec<[i16; Color::NUM]>);
@@ -23,16 +25,16 @@ impl CorrectionHistory {
 
     /// In centipawns.
     #[inline(always)]
-    pub fn of(&self, position: &Position) -> i32 {
+    pub fn of(&self, position: &Position, recent: &Recent) -> i32 {
         let entry = |index: usize| self.0[index][position.turn() as usize] as i32;
-        indices(position).map(entry).iter().sum::<i32>() / p::CORRECTION_GRAIN
+        indices(position, recent).map(entry).iter().sum::<i32>() / p::CORRECTION_GRAIN
     }
 
     /// Learns that a search of `depth` came out `error` above the corrected score.
     #[inline]
-    pub fn learn(&mut self, position: &Position, error: i32, depth: i32) {
+    pub fn learn(&mut self, position: &Position, recent: &Recent, error: i32, depth: i32) {
         let step = (error * depth).clamp(-p::CORRECTION_MAX_STEP, p::CORRECTION_MAX_STEP);
-        for index in indices(position) {
+        for index in indices(position, recent) {
             let entry = &mut self.0[index][position.turn() as usize];
             *entry += (step - *entry as i32 * step.abs() / p::CORRECTION_LIMIT) as i16;
         }
@@ -42,12 +44,16 @@ impl CorrectionHistory {
 /// The `evaluation`, faded towards the fifty-move draw and corrected.
 #[inline]
 pub fn apply(correction: i32, position: &Position, evaluation: Score) -> Score {
+    // The way to mate a bare king is marked by small steps, which either change would drown.
+    if bare_king::is_rule_score(position, evaluation.centipawns()) {
+        return evaluation;
+    }
     let left = p::FADING_CLOCK - position.halfmove_clock().min(100) as i32;
     Score::from_evaluation(evaluation.centipawns() * left / p::FADING_CLOCK + correction)
 }
 
 #[inline(always)]
-fn indices(position: &Position) -> [usize; LIKENESSES] {
+fn indices(position: &Position, recent: &Recent) -> [usize; LIKENESSES] {
     const ODD: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xd6e8_feb8_6659_fd93];
     let pawns = position.pieces(Piece::Pawn);
     let pieces_of = |color| {
@@ -58,6 +64,8 @@ fn indices(position: &Position) -> [usize; LIKENESSES] {
         Color::ALL.map(|color| pawns & position.side(color)),
         pieces_of(Color::White),
         pieces_of(Color::Black),
+        // Continuation correction history.
+        [recent[0], recent[1]].map(|step| BitBoard(step.map_or(Step::COUNT, Step::index) as u64)),
     ];
     std::array::from_fn(|table| {
         // A product spreads only upwards, so the high ranks are folded down first.
@@ -70,19 +78,22 @@ fn indices(position: &Position) -> [usize; LIKENESSES] {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::chess::Square;
     use crate::testing::position;
 
     #[test]
     fn a_repeated_error_is_learned_for_like_positions_only() {
         let learned = position("4k3/pp6/8/8/8/8/PPP5/4K3 w - -");
         let mut corrections = CorrectionHistory::default();
+        let after = |to| [Some(Step::of(Color::Black, Piece::King, to)), None, None, None];
         for _ in 0..200 {
-            let error = 90 - corrections.of(&learned);
-            corrections.learn(&learned, error, 4);
+            let error = 90 - corrections.of(&learned, &after(Square::E8));
+            corrections.learn(&learned, &after(Square::E8), error, 4);
         }
-        let corrected = |fen| corrections.of(&position(fen));
-        assert!((70..=90).contains(&corrected("4k3/pp6/8/8/8/8/PPP5/4K3 w - -")));
-        assert!((20..=30).contains(&corrected("3k4/pp6/8/8/8/8/PPP5/3K4 w - -")));
-        assert_eq!(corrected("4k3/pp6/8/8/8/8/PPP5/4K3 b - -"), 0);
+        let corrected = |fen, to| corrections.of(&position(fen), &after(to));
+        assert!((70..=90).contains(&corrected("4k3/pp6/8/8/8/8/PPP5/4K3 w - -", Square::E8)));
+        assert!((15..=25).contains(&corrected("3k4/pp6/8/8/8/8/PPP5/3K4 w - -", Square::D8)));
+        assert!((35..=45).contains(&corrected("3k4/pp6/8/8/8/8/PPP5/3K4 w - -", Square::E8)));
+        assert_eq!(corrected("4k3/pp6/8/8/8/8/PPP5/4K3 b - -", Square::E8), 0);
     }
 }

@@ -52,7 +52,7 @@ impl Searcher<'_> {
                 && node.hash_move().is_some()
         };
         let Some(entry) = entry.filter(is_trusted) else { return Ok(Singularity::Extension(0)) };
-        let bar = entry.score - p::SINGULAR_MARGIN_PER_PLY * depth;
+        let bar = entry.score - (p::singular_margin_per_ply() * depth / 16).max(1);
         let without = NodeState { excluded: node.tt_move, ..*state };
         // The node is borrowed rather than copied, so that its field is still built only once.
         (node.depth, node.is_pv) = ((depth - 1) / 2, false);

@@ -23,16 +23,19 @@ pub fn deepen(task: &Task, mut team: Team, on_iteration: &mut dyn FnMut(&Report)
         table_permille: task.tt.fill_permille(),
         tablebase_hits: syzygy.hits(),
         is_root_in_tables: moves.iter().any(|&mv| syzygy.grade(mv).is_some()),
-        lines: lines.iter().map(|line| syzygy.annotate(line)).collect(),
+        lines: lines.iter().map(|line| syzygy.annotate(task.game.position(), line)).collect(),
     };
 
     let mut lines = vec![unsearched_line(task)];
-    let (mut reached, mut stability) = (0, 0);
+    let (mut reached, mut stability, mut fall) = (0, 0, 0);
     while !moves.is_empty() && reached < limits.depth.unwrap_or(u32::MAX).min(p::MAX_DEPTH) {
         let previous = if reached == 0 { &[] } else { &lines[..] };
         match iterate(task, &mut team, previous, reached + 1) {
             Ok(found) => {
                 stability = if found[0].moves[0] == lines[0].moves[0] { stability + 1 } else { 0 };
+                // What the last few iterations lost, the latest counting most.
+                fall = fall / 2 + (lines[0].score.centipawns() - found[0].score.centipawns());
+                fall *= i32::from(reached > 0);
                 (lines, reached) = (found, reached + 1);
             }
             Err(Interrupted { improvement }) => {
@@ -44,7 +47,7 @@ pub fn deepen(task: &Task, mut team: Team, on_iteration: &mut dyn FnMut(&Report)
             }
         }
         on_iteration(&report(&mut team, reached, &lines));
-        let time_scale = time_scale(stability, team.node_share(lines[0].moves[0]));
+        let time_scale = time_scale(stability, team.node_share(lines[0].moves[0]), fall);
         let is_late =
             task.deadlines.soft.is_some_and(|it| control.has_used(it.mul_f64(time_scale)));
         let is_forced = limits.clock.is_some() && moves.len() == 1;
@@ -71,23 +74,26 @@ fn avoid_refuted_move(task: &Task, team: &Team, lines: &mut Vec<Line>) {
     }
 }
 
-/// Deepens in silence until the budget closes.
-pub fn assist(task: &Task, mut team: Team) {
-    let mut lines = Vec::new();
-    for depth in 1..=p::MAX_DEPTH {
-        let Ok(found) = iterate(task, &mut team, &lines, depth) else {
-            return;
-        };
-        lines = found;
+/// Deepens in silence until the budget closes. Returns its last whole iteration's depth and best line.
+pub fn assist(task: &Task, mut team: Team) -> Option<(u32, Line)> {
+    let (mut lines, mut reached) = (Vec::new(), 0);
+    while reached < task.limits.depth.unwrap_or(u32::MAX).min(p::MAX_DEPTH)
+        && let Ok(found) = iterate(task, &mut team, &lines, reached + 1)
+    {
+        (lines, reached) = (found, reached + 1);
     }
+    Some((reached, task.syzygy.annotate(task.game.position(), lines.first()?)))
 }
 
-/// How many times the usual time a move deserves: more while the choice is unsettled, or other moves
-/// are hard to refute.
-fn time_scale(stability: usize, node_share: f64) -> f64 {
+/// How many times the usual time a move deserves: more while the choice is unsettled, other moves
+/// are hard to refute, or the score is on a `fall`.
+fn time_scale(stability: usize, node_share: f64, fall: i32) -> f64 {
     let by_stability = p::TIME_BY_STABILITY[stability.min(p::TIME_BY_STABILITY.len() - 1)];
     let [with_none, with_all] = p::TIME_BY_NODE_SHARE;
-    by_stability / 100.0 * (with_none + (with_all - with_none) * node_share) / 100.0
+    let by_share = with_none + (with_all - with_none) * node_share;
+    let [least, most] = p::TIME_BY_TREND;
+    let by_trend = f64::from(100 + 10 * fall / p::time_trend_divisor()).clamp(least, most);
+    [by_stability, by_share, by_trend].iter().map(|percent| percent / 100.0).product()
 }
 
 /// The answer when there is no time to search: the table's move, else the best safe capture.
@@ -110,12 +116,13 @@ fn iterate(
     previous: &[Line],
     depth: u32,
 ) -> Result<Vec<Line>, Interrupted> {
+    team.iteration = depth as i32;
     let mut left = task.moves.clone();
     let mut lines = Vec::new();
     while lines.len() < task.settings.multi_pv && !left.is_empty() {
         let choices = task.syzygy.best_of(&left);
         let expected = previous.iter().find(|line| choices.contains(&line.moves[0]));
-        let line = aspiration_search(team, &choices, expected, depth as i32)?;
+        let line = aspiration_search(task, team, &choices, expected)?;
         left.retain(|&mv| mv != line.moves[0]);
         lines.push(line);
     }
@@ -125,33 +132,43 @@ fn iterate(
 
 /// The best of `moves`, sought first in a narrow window round the `expected` line's score.
 fn aspiration_search(
+    task: &Task,
     team: &mut Team,
     moves: &[Move],
     expected: Option<&Line>,
-    depth: i32,
 ) -> Result<Line, Interrupted> {
     let mut previous_best = expected.map(|line| line.moves[0]);
-    let mut margin = p::aspiration_margin();
-    let guess = expected.filter(|_| depth >= p::ASPIRATION_MIN_DEPTH);
+    let (mut margin, mut reduction) = (p::aspiration_margin(), 0);
+    let guess = expected.filter(|_| team.iteration >= p::ASPIRATION_MIN_DEPTH);
     let mut window = guess.map_or(Window::OPEN, |line| Window::around(line.score, margin));
     let mut failed_high = None;
     loop {
+        let depth = team.iteration - reduction;
         let line = team.best_line(moves, previous_best, window, depth).map_err(|halted| {
             Interrupted { improvement: halted.improvement.or_else(|| failed_high.take()) }
         })?;
         margin *= 2;
         let wider = Window::around(line.score, margin);
-        match window.bound_of(line.score) {
+        let (score, is_lower) = match window.bound_of(line.score) {
             Bound::Exact => return Ok(line),
-            Bound::Upper => window.alpha = wider.alpha,
+            Bound::Upper => (std::mem::replace(&mut window.alpha, wider.alpha), false),
             Bound::Lower => {
                 let is_new = previous_best.replace(line.moves[0]) != Some(line.moves[0]);
                 if is_new && !window.beta.is_loss() {
                     // Only the first move of a line that fails high means anything.
                     failed_high = Some(Line { score: window.beta, moves: vec![line.moves[0]] });
                 }
-                window.beta = wider.beta;
+                (std::mem::replace(&mut window.beta, wider.beta), true)
             }
+        };
+        let is_promising = is_lower && !line.score.is_decisive();
+        reduction = if is_promising { p::ASPIRATION_MAX_REDUCTION.min(reduction + 1) } else { 0 };
+        // A bound would pass for the first line's, for a whole mate, or for the tables' score.
+        let is_shown = |&mv: &Move| {
+            task.settings.multi_pv == 1 && !score.is_decisive() && task.syzygy.grade(mv).is_none()
+        };
+        if let Some(mv) = previous_best.filter(is_shown) {
+            team.announce_bound(mv, score, is_lower);
         }
     }
 }
@@ -171,7 +188,9 @@ mod tests {
 
     #[test]
     fn a_doubtful_choice_gets_more_time_and_a_clear_one_less() {
-        assert!(time_scale(0, 0.3) > 2.0 && time_scale(20, 0.95) < 0.7);
-        assert!(time_scale(1, 0.6) > time_scale(2, 0.6) && time_scale(2, 0.6) > time_scale(2, 0.7));
+        assert!(time_scale(0, 0.3, 0) > 2.0 && time_scale(20, 0.95, 0) < 0.7);
+        let usual = time_scale(2, 0.6, 0);
+        assert!(time_scale(1, 0.6, 0) > usual && usual > time_scale(2, 0.7, 0));
+        assert!(time_scale(2, 0.6, 30) > usual && usual > time_scale(2, 0.6, -30));
     }
 }

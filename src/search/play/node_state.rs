@@ -17,6 +17,7 @@ pub struct Request {
 
 /// What is known of a node before its moves are searched.
 #[derive(Clone, Copy)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
 pub struct NodeState {
     /// There is none in check.
     pub eval: Option<StaticEval>,
@@ -25,6 +26,7 @@ pub struct NodeState {
     /// Whether the node is on the principal variation, or once was.
     pub tt_pv: bool,
     pub cut_node: bool,
+    pub is_tt_move_noisy: bool,
     /// The plies that the hash move gains or loses.
     pub singular_extension: i32,
     /// A move to search without.
@@ -37,6 +39,7 @@ impl NodeState {
         improving: true,
         tt_pv: true,
         cut_node: false,
+        is_tt_move_noisy: false,
         singular_extension: 0,
         excluded: None,
     };

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use rayon::ThreadPool;
 
 use super::iterative_deepening::{assist, deepen};
-use super::parameters::PARALLEL_MIN_DEPTH;
+use super::parameters::{PARALLEL_MIN_DEPTH, VOTE_BASE};
 use super::quick;
 use super::root::Team;
 use super::searcher::{Task, ThreadData};
-use crate::search::Report;
 use crate::search::settings::Parallel;
+use crate::search::{Line, Report};
 use crate::work::{Budget, Meter};
 
 /// Runs one whole search, with a thread for each of `threads`.
@@ -39,8 +39,8 @@ pub fn search<'a>(
     }
 }
 
-/// Every thread searches the whole root by itself. The first speaks for all, and the others help it
-/// only by what they leave in the table.
+/// Every thread searches the whole root by itself. The first reports and keeps the time, and the others
+/// help it by what they leave in the table. At the end they vote on the move.
 fn share_table<'a>(
     task: &'a Task<'a>,
     threads: &'a mut [ThreadData],
@@ -49,17 +49,63 @@ fn share_table<'a>(
     on_iteration: &mut dyn FnMut(&Report),
 ) -> Report {
     let (first, others) = threads.split_at_mut(1);
-    let mut helpers = others.chunks_mut(1).map(|data| Team::new(task, data, budget));
+    let mut helpers = others.chunks_mut(1).map(|data| Team::new(task, data, budget).silent());
+    let (sender, opinions) = crossbeam_channel::unbounded();
     let report = pool.in_place_scope(|scope| {
         let report = deepen(task, Team::new(task, first, budget), &mut |report| {
             on_iteration(report);
             // Any sooner, and they could take all of a small node budget from the first thread.
             if report.depth as i32 + 1 == PARALLEL_MIN_DEPTH {
-                helpers.by_ref().for_each(|helper| scope.spawn(|_| assist(task, helper)));
+                for helper in helpers.by_ref() {
+                    scope.spawn(|_| drop(sender.send(assist(task, helper))));
+                }
             }
         });
         budget.close();
         report
     });
-    Report { work: budget.spent(), ..report }
+    let mut report = Report { work: budget.spent(), ..report };
+    if let [line] = &mut report.lines[..] {
+        let own = (report.depth, line.clone());
+        let opinions: Vec<_> = opinions.try_iter().flatten().collect();
+        if let Some((depth, winner)) = vote(&own, &opinions) {
+            (report.depth, *line) = (report.depth.max(*depth), winner.clone());
+        }
+    }
+    report
+}
+
+/// Thread voting: the deepest line of the move with the most votes, if that is not the first thread's
+/// `own` move. A known result is not put to the vote.
+fn vote<'a>(own: &(u32, Line), others: &'a [(u32, Line)]) -> Option<&'a (u32, Line)> {
+    let all = || others.iter().chain([own]);
+    let lowest = all().map(|(_, line)| line.score.centipawns()).min()?;
+    let votes = |line: &Line| -> i32 {
+        let backers = all().filter(|(_, other)| other.moves.first() == line.moves.first());
+        backers
+            .map(|(depth, it)| *depth as i32 * (VOTE_BASE + it.score.centipawns() - lowest))
+            .sum()
+    };
+    let winner = others.iter().max_by_key(|(depth, line)| (votes(line), *depth))?;
+    let is_open = all().all(|(_, line)| !line.score.is_decisive());
+    (is_open && votes(&winner.1) > votes(&own.1)).then_some(winner)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::Score;
+
+    #[test]
+    fn deeper_and_more_hopeful_threads_outvote_the_first_unless_it_has_seen_a_mate() {
+        let opinion =
+            |depth, mv: &str, score| (depth, Line { score, moves: vec![mv.parse().unwrap()] });
+        let own = opinion(10, "e2e4", Score::DRAW + 20);
+        let deeper = [opinion(11, "d2d4", Score::DRAW + 20)];
+        assert_eq!(vote(&own, &deeper), Some(&deeper[0]));
+        assert_eq!(vote(&own, &[opinion(11, "d2d4", Score::DRAW)]), None);
+        let two = [8, 9].map(|depth| opinion(depth, "d2d4", Score::DRAW + 20));
+        assert_eq!(vote(&own, &two), Some(&two[1]));
+        assert_eq!(vote(&opinion(10, "e2e4", Score::mated_at(8)), &deeper), None);
+    }
 }

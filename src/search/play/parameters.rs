@@ -17,11 +17,18 @@ pub const SAFE_CLOCK: u32 = 90;
 pub const ASPIRATION_MIN_DEPTH: i32 = 5;
 /// Beyond this the failing side of the window is opened fully.
 pub const ASPIRATION_MAX_MARGIN: i32 = 600;
+/// Each fail high takes a ply off the next try, up to this many.
+pub const ASPIRATION_MAX_REDUCTION: i32 = 2;
 
 /// The percentage of the usual time to spend, by the iterations for which the best move has stood.
 pub const TIME_BY_STABILITY: [f64; 5] = [180.0, 135.0, 110.0, 95.0, 85.0];
 /// Likewise if the best move took none of the nodes, and if it took them all.
 pub const TIME_BY_NODE_SHARE: [f64; 2] = [200.0, 65.0];
+/// Likewise at the least and the most, as the score rises or falls from one iteration to the next.
+pub const TIME_BY_TREND: [f64; 2] = [85.0, 150.0];
+
+/// A thread's vote weighs its depth, times this plus its score's lead over the lowest.
+pub const VOTE_BASE: i32 = 12;
 
 pub const RFP_MAX_DEPTH: i32 = 8;
 
@@ -34,13 +41,18 @@ pub const NULL_MOVE_LEAD_LIMIT: i32 = 3;
 /// From this depth a null-move cutoff is confirmed by real moves, in case of zugzwang.
 pub const NULL_MOVE_VERIFY_DEPTH: i32 = 12;
 
+pub const PROBCUT_MIN_DEPTH: i32 = 5;
+pub const PROBCUT_REDUCTION: i32 = 4;
+
+/// A node that was reduced by this many plies gets one back if the move to it turns out well.
+pub const HINDSIGHT_MIN_REDUCTION: i32 = 3;
+
 /// From this depth a node that matters and has no hash move loses a ply.
 pub const IIR_MIN_DEPTH: i32 = 4;
 
 pub const SINGULAR_MIN_DEPTH: i32 = 6;
 /// The table's entry may be this much shallower than the node.
 pub const SINGULAR_DEPTH_SLACK: i32 = 3;
-pub const SINGULAR_MARGIN_PER_PLY: i32 = 1;
 /// Nothing is extended beyond this many times the iteration's depth, so every iteration ends.
 pub const EXTENSION_REACH: usize = 2;
 
@@ -52,6 +64,9 @@ pub const LMP_BASE_RANK: i32 = 4;
 pub const PRIOR_SCALE: i32 = 65_536;
 
 pub const FUTILITY_MAX_DEPTH: i32 = 7;
+/// With so few men, a pawn taken or a king's step can turn a loss into a draw. So no capture is pruned
+/// for its small gain, and quiescence tries every evasion.
+pub const SMALL_ENDING_MEN: u32 = 7;
 
 pub const HISTORY_PRUNING_MAX_DEPTH: i32 = 4;
 
@@ -62,8 +77,8 @@ pub const SHARP_LOSS_PER_PLY: i32 = 4;
 
 /// Reductions are summed in parts of a ply.
 pub const PLY: i32 = 256;
-pub const LMR_MIN_DEPTH: i32 = 3;
-pub const LMR_MIN_RANK: usize = 2;
+/// Once the replies to this many moves have cut off, the node will very likely fail low.
+pub const MANY_CUTOFFS: u32 = 3;
 
 /// The most moves that lose history for having come before a cutoff.
 pub const MAX_FAILED_MOVES: usize = 32;
@@ -83,9 +98,17 @@ pub const FADING_CLOCK: i32 = 220;
 tunable! {
     /// The window reaches this far either side of the last score, and doubles with each failure.
     aspiration_margin = 18, 5..=60;
+    /// A move's time grows by a percent for each this many tenths of a centipawn that the score falls.
+    time_trend_divisor = 10, 2..=100;
+    /// A reduced node loses another ply if the move to it lost this much of the static score.
+    hindsight_margin = 60, 0..=2_000;
     reverse_futility_margin_per_ply = 82, 20..=200;
     /// A null move's reduction grows by a ply for each this much of a lead over beta.
     null_move_lead_divisor = 200, 50..=500;
+    /// A capture that beats beta by this much in a shallow search is taken to beat it in a deep one.
+    probcut_margin = 180, 50..=3_000;
+    /// In sixteenths of a centipawn.
+    singular_margin_per_ply = 16, 4..=64;
     /// A hash move that stands out by this much more is extended twice.
     double_extension_margin = 20, 0..=100;
     futility_margin = 95, 0..=300;
@@ -93,7 +116,11 @@ tunable! {
     /// What a prior of [`PRIOR_SCALE`] adds to that margin, and to the moves that LMP spares.
     futility_by_prior = 250, 0..=1_500;
     lmp_by_prior = 8, 0..=64;
+    /// What a capture adds to the futility margin, besides its gain.
+    capture_futility_margin = 150, 0..=3_000;
     history_pruning_per_ply = -3_500, -10_000..=-500;
+    lmr_min_depth = 2, 2..=4;
+    lmr_min_rank = 1, 1..=3;
     /// A late move's reduction starts as the base plus the scale times log2(depth) log2(rank).
     reduction_base = 200, 0..=512;
     reduction_scale = 52, 20..=100;
@@ -102,6 +129,14 @@ tunable! {
     reduction_if_principal = -256, -768..=0;
     reduction_if_worsening = 150, 0..=768;
     reduction_if_cutoff_expected = 300, 0..=768;
+    reduction_if_many_cutoffs = 220, 0..=768;
+    reduction_if_noisy_hash_move = 220, 0..=768;
+    /// A reduced move that beats the best so far by this much, and a little more for each ply, is
+    /// searched again a ply deeper than usual.
+    deeper_margin = 45, 0..=3_000;
+    deeper_margin_per_ply = 3, 0..=20;
+    /// One that beats it by less than this is searched a ply less deeply.
+    shallower_margin = 8, 0..=40;
     /// This much history takes one part off the reduction.
     reduction_history_divisor = 36, 10..=100;
     /// Quiescence skips a capture that would fall short of alpha even with this much more.

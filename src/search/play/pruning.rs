@@ -3,11 +3,14 @@
 use super::candidate::Candidate;
 use super::node_state::{Best, NodeState, Request};
 use super::parameters as p;
+use super::quiescence::list_moves;
 use super::reductions::base_reduction;
 use super::searcher::Searcher;
 use super::window::Window;
+use crate::chess::BitBoard;
 use crate::ordering::Node;
 use crate::search::Score;
+use crate::search::tt::Entry;
 use crate::work::Halt;
 
 /// Near the horizon, a lead this large will not be lost in the plies left.
@@ -20,8 +23,8 @@ pub fn reverse_futility(state: &NodeState, window: Window, depth: i32) -> Option
     is_far_ahead.then(|| estimate.midway(window.beta))
 }
 
-/// The depth to search after a null move, if one is worth trying. With only pawns left zugzwang is
-/// too common.
+/// The depth to search after a null move, if one is worth trying. Zugzwang is too common with only
+/// pawns left, or with a lone piece.
 #[inline]
 fn null_move_depth(node: &Node, state: &NodeState, window: Window) -> Option<i32> {
     let lead = state.eval?.estimate.centipawns() - window.beta.centipawns();
@@ -29,7 +32,8 @@ fn null_move_depth(node: &Node, state: &NodeState, window: Window) -> Option<i32
         && lead >= 0
         && !window.beta.is_decisive()
         && node.recent[0].is_some()
-        && !node.position.officers(node.position.turn()).is_empty();
+        && !node.position.officers(node.position.turn()).is_empty()
+        && node.position.side(node.position.turn()).len() > 2;
     let reduction = p::NULL_MOVE_REDUCTION
         + node.depth / p::NULL_MOVE_DEPTH_DIVISOR
         + (lead / p::null_move_lead_divisor()).min(p::NULL_MOVE_LEAD_LIMIT);
@@ -72,6 +76,49 @@ impl Searcher<'_> {
         // A win that follows a pass proves nothing.
         Ok(Some(if score.is_decisive() { window.beta } else { score }))
     }
+
+    /// If a capture beats beta by a wide margin in a shallow search, it very likely does so in a deep one.
+    #[inline]
+    pub fn probcut(
+        &mut self,
+        node: &Node,
+        state: &NodeState,
+        entry: Option<Entry>,
+        window: Window,
+    ) -> Result<Option<Score>, Halt> {
+        let (position, ply, bar) = (node.position, node.ply, window.beta + p::probcut_margin());
+        let is_worth_trying = node.depth >= p::PROBCUT_MIN_DEPTH
+            && !window.beta.is_decisive()
+            && entry.is_none_or(|entry| entry.score >= bar);
+        let Some(eval) = state.eval.filter(|_| is_worth_trying) else { return Ok(None) };
+        let needed = (bar.centipawns() - eval.corrected.centipawns()) / p::delta_pawn();
+        let (depth, raised) = (node.depth - p::PROBCUT_REDUCTION, Window::just_above(bar - 1));
+        let request = Request { window: -raised, depth, ply: ply + 1, cut_node: !state.cut_node };
+        list_moves(position, BitBoard::FULL, &mut self.data.captures[ply]);
+        while let Some(mv) = self.data.captures[ply].take_best() {
+            if !node.field.see_ge(mv, needed.max(0)) {
+                continue;
+            }
+            let next = self.make(position, mv, ply);
+            if -self.quiesce::<false>(&next, -raised, ply + 1)? >= bar
+                && let score = -self.search::<false>(&next, request)?
+                && score >= bar
+            {
+                let best = Best { score, mv: Some(mv), window: raised };
+                self.tt_store(
+                    position,
+                    ply,
+                    best.entry(raised, depth + 1, state.eval, state.tt_pv),
+                );
+                return Ok(Some(if score.is_decisive() {
+                    score
+                } else {
+                    score - p::probcut_margin()
+                }));
+            }
+        }
+        Ok(None)
+    }
 }
 
 pub enum Verdict {
@@ -93,7 +140,9 @@ impl Searcher<'_> {
         state: &NodeState,
         best: &Best,
     ) -> Verdict {
-        if !self.selective || best.score.is_loss() {
+        // A king and pawns have few moves, and often only one that holds.
+        let has_no_officer = node.position.officers(node.position.turn()).is_empty();
+        if !self.selective || best.score.is_loss() || has_no_officer {
             Verdict::Search
         } else if late_move_pruning(candidate, node, state) {
             Verdict::SkipQuiets
@@ -115,7 +164,7 @@ fn late_move_pruning(candidate: &Candidate, node: &Node, state: &NodeState) -> b
     candidate.is_calm() && candidate.rank as i32 >= (limit >> !state.improving as i32) + by_prior
 }
 
-/// The most that a calm move can be hoped to score, if that is no more than alpha.
+/// The most that a move which gives no check can be hoped to score, if that is no more than alpha.
 #[inline]
 fn futility_pruning(
     candidate: &Candidate,
@@ -126,9 +175,16 @@ fn futility_pruning(
     let depth = (node.depth - base_reduction(candidate, node) / p::PLY).max(0);
     let by_prior = candidate.prior * p::futility_by_prior() / p::PRIOR_SCALE;
     let margin = p::futility_margin() + p::futility_margin_per_ply() * depth + by_prior;
-    let hope = state.eval?.corrected + margin.max(0);
+    let by_gain = if candidate.is_quiet {
+        0
+    } else if node.position.occupied().len() <= p::SMALL_ENDING_MEN {
+        return None;
+    } else {
+        p::capture_futility_margin() + p::delta_pawn() * node.position.gain(candidate.mv)
+    };
+    let hope = state.eval?.corrected + margin.max(0) + by_gain;
     let is_futile =
-        candidate.is_calm() && depth <= p::FUTILITY_MAX_DEPTH && hope <= best.window.alpha;
+        !candidate.gives_check && depth <= p::FUTILITY_MAX_DEPTH && hope <= best.window.alpha;
     is_futile.then_some(hope)
 }
 

@@ -60,32 +60,41 @@ impl Searcher<'_> {
             improving: self.data.stack.record_eval(ply, eval.map(|it| it.corrected)),
             tt_pv: PV || entry.is_some_and(|entry| entry.tt_pv),
             cut_node,
+            is_tt_move_noisy: node.tt_move.is_some_and(|mv| !position.is_quiet(mv)),
             ..NodeState::ROOT
         };
 
-        // Step 6. Reverse futility pruning (RFP).
-        if !PV && let Some(score) = pruning::reverse_futility(&state, window, depth) {
+        // Step 6. Hindsight extension or reduction.
+        node.depth += reductions::hindsight(&node, &state, &self.data.stack);
+
+        // Step 7. Reverse futility pruning (RFP).
+        if !PV && let Some(score) = pruning::reverse_futility(&state, window, node.depth) {
             return Ok(score);
         }
 
-        // Step 7. Null move pruning (NMP).
+        // Step 8. Null move pruning (NMP).
         if !PV && let Some(score) = self.null_move_pruning(&node, &state, window)? {
             return Ok(score);
         }
 
-        // Step 8. Internal iterative reduction (IIR).
+        // Step 9. ProbCut.
+        if !PV && let Some(score) = self.probcut(&node, &state, entry, window)? {
+            return Ok(score);
+        }
+
+        // Step 10. Internal iterative reduction (IIR).
         node.depth -= reductions::iir(&node, &state);
 
-        // Step 9. Singular extension, and multi-cut.
+        // Step 11. Singular extension, and multi-cut.
         match self.singularity(&mut node, &state, entry, window)? {
             Singularity::MultiCut(score) => return Ok(score),
             Singularity::Extension(plies) => state.singular_extension = plies,
         }
 
-        // Step 10. The moves.
+        // Step 12. The moves.
         let best = self.search_moves::<PV>(&node, &state, window)?;
 
-        // Step 11. History and correction history updates, and TT store.
+        // Step 13. History and correction history updates, and TT store.
         if best.mv.is_none() {
             self.data.picker.on_fail_low(&node);
         }
@@ -127,13 +136,14 @@ impl Searcher<'_> {
                     continue;
                 }
             }
-            let score = self.search_move::<PV>(node, state, &candidate, best.window)?;
+            let score = self.search_move::<PV>(node, state, &candidate, &best)?;
             self.consider::<PV>(&mut best, mv, score, ply);
             if let Some(statistics) = &mut self.data.statistics {
                 statistics.record_move(node, state, &candidate, failed.len(), best.is_cutoff());
             }
             if best.is_cutoff() {
                 self.data.picker.on_cutoff(node, mv, &failed);
+                self.data.stack.count_cutoff(ply);
                 break;
             }
             if !failed.is_full() {
@@ -153,11 +163,11 @@ impl Searcher<'_> {
         node: &Node,
         state: &NodeState,
         candidate: &Candidate,
-        window: Window,
+        best: &Best,
     ) -> Result<Score, Halt> {
-        let next = self.make(node.position, candidate.mv, node.ply);
+        let (next, window) = (self.make(node.position, candidate.mv, node.ply), best.window);
         if !PV || candidate.rank > 0 {
-            let score = self.null_window_search(node, state, candidate, &next, window.alpha)?;
+            let score = self.null_window_search(node, state, candidate, &next, best)?;
             if !PV || window.bound_of(score) == Bound::Upper {
                 return Ok(score);
             }
@@ -179,7 +189,7 @@ impl Searcher<'_> {
         Ok(-self.search::<true>(next, Request { cut_node: false, ..request })?)
     }
 
-    /// Tests whether the move that led to `next` beats `alpha`, at a reduced depth first if it is late.
+    /// Tests whether the move that led to `next` beats alpha, at a reduced depth first if it is late.
     #[inline]
     pub fn null_window_search(
         &mut self,
@@ -187,18 +197,23 @@ impl Searcher<'_> {
         state: &NodeState,
         candidate: &Candidate,
         next: &Position,
-        alpha: Score,
+        best: &Best,
     ) -> Result<Score, Halt> {
-        let full = self.child_request(candidate, node, state, Window::just_above(alpha));
-        let reduction = if self.selective { reductions::lmr(candidate, node, state) } else { 0 };
+        let alpha = best.window.alpha;
+        let mut full = self.child_request(candidate, node, state, Window::just_above(alpha));
+        let reduction = reductions::lmr(candidate, node, state, &self.data.stack);
         let depth = (full.depth - reduction).max(1);
-        if depth < full.depth {
-            let reduced = Request { depth, cut_node: true, ..full };
-            let score = -self.search::<false>(next, reduced)?;
+        if self.selective && depth < full.depth {
+            self.data.stack.set_reduction(full.ply, full.depth - depth);
+            let score = -self.search::<false>(next, Request { depth, cut_node: true, ..full })?;
+            self.data.stack.set_reduction(full.ply, 0);
             if let Some(statistics) = &mut self.data.statistics {
                 statistics.reductions.record(score > alpha);
             }
-            if score <= alpha {
+            if node.ply > 0 && self.may_extend(node) {
+                full.depth += reductions::re_search(full.depth, score, best.score);
+            }
+            if score <= alpha || full.depth <= depth {
                 return Ok(score);
             }
         }
@@ -237,7 +252,7 @@ impl Searcher<'_> {
         let is_quiet = best.mv.is_none_or(|mv| node.position.is_quiet(mv));
         if is_quiet && window.bound_of(best.score).excludes(best.score, corrected) {
             let error = best.score.centipawns() - corrected.centipawns();
-            self.data.corrections.learn(node.position, error, node.depth);
+            self.data.corrections.learn(node.position, &node.recent, error, node.depth);
         }
     }
 }

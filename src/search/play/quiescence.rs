@@ -32,6 +32,7 @@ impl Searcher<'_> {
         let eval = self.static_eval(position, &field, entry, ply);
         let estimate = eval.map(|eval| eval.estimate);
         let mut best = Best::new(estimate.unwrap_or(Score::mated_at(ply)), window);
+        let estimate = estimate.filter(|_| position.occupied().len() > p::SMALL_ENDING_MEN);
         if !best.is_cutoff() {
             let origins = match (field.if_built(), estimate) {
                 (Some(field), Some(estimate)) => takers(position, field, estimate, &mut best),
@@ -83,7 +84,7 @@ fn takers(position: &Position, field: &Field, eval: Score, best: &mut Best) -> B
 
 /// The captures and promotions of the pieces on `origins`, or in check their every move.
 #[inline]
-fn list_moves(position: &Position, origins: BitBoard, moves: &mut ScoredMoves) {
+pub fn list_moves(position: &Position, origins: BitBoard, moves: &mut ScoredMoves) {
     moves.clear();
     if origins.is_empty() {
         return;
@@ -108,10 +109,13 @@ fn delta_pruning(eval: Score, gain: i32, best: &Best) -> Option<Score> {
     (hope <= best.window.alpha).then_some(hope)
 }
 
-/// Whether a move is not worth a node. In check, every move is until one escapes mate.
+/// Whether a move is not worth a node. In check, every move is until one escapes mate, and in a small
+/// ending after that too.
 #[inline(always)]
 fn is_pruned(position: &Position, field: &LazyField, mv: Move, best: &Best) -> bool {
-    !best.score.is_loss()
+    let needs_every_evasion =
+        position.in_check() && position.occupied().len() <= p::SMALL_ENDING_MEN;
+    !(best.score.is_loss() || needs_every_evasion)
         && (position.is_quiet(mv)
             || mv.promotion.is_some_and(|piece| piece != Piece::Queen)
             || !field.see_ge(mv, 0))

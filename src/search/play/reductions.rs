@@ -3,7 +3,9 @@
 use super::candidate::Candidate;
 use super::node_state::NodeState;
 use super::parameters as p;
+use super::stack::Stack;
 use crate::ordering::Node;
+use crate::search::Score;
 
 /// Internal iterative reduction (IIR). A node that should have a hash move and has none will be badly
 /// ordered, so it is searched less deeply now and finds one for next time.
@@ -13,10 +15,22 @@ pub fn iir(node: &Node, state: &NodeState) -> i32 {
     (matters && node.tt_move.is_none() && node.depth >= p::IIR_MIN_DEPTH) as i32
 }
 
+/// Hindsight: the plies to add to a reduced node, now that the static score shows what the move to it did.
+#[inline]
+pub fn hindsight(node: &Node, state: &NodeState, stack: &Stack) -> i32 {
+    match stack.hindsight(node.ply) {
+        Some((p::HINDSIGHT_MIN_REDUCTION.., 1..)) => 1,
+        Some((_, gain)) => {
+            -((!state.tt_pv && node.depth > 1 && gain < -p::hindsight_margin()) as i32)
+        }
+        None => 0,
+    }
+}
+
 /// Late move reduction (LMR): the plies to take off the first look at this move.
 #[inline]
-pub fn lmr(candidate: &Candidate, node: &Node, state: &NodeState) -> i32 {
-    if node.depth < p::LMR_MIN_DEPTH || candidate.rank < p::LMR_MIN_RANK {
+pub fn lmr(candidate: &Candidate, node: &Node, state: &NodeState, stack: &Stack) -> i32 {
+    if node.depth < p::lmr_min_depth() || (candidate.rank as i32) < p::lmr_min_rank() {
         return 0;
     }
     let parts = base_reduction(candidate, node) - candidate.prior / p::reduction_history_divisor()
@@ -24,8 +38,18 @@ pub fn lmr(candidate: &Candidate, node: &Node, state: &NodeState) -> i32 {
         + p::reduction_if_check() * candidate.gives_check as i32
         + p::reduction_if_principal() * state.tt_pv as i32
         + p::reduction_if_worsening() * !state.improving as i32
-        + p::reduction_if_cutoff_expected() * state.cut_node as i32;
+        + p::reduction_if_cutoff_expected() * state.cut_node as i32
+        + p::reduction_if_many_cutoffs()
+            * (stack.child_cutoffs(node.ply) >= p::MANY_CUTOFFS) as i32
+        + p::reduction_if_noisy_hash_move() * (state.is_tt_move_noisy && candidate.is_quiet) as i32;
     parts.max(0) / p::PLY
+}
+
+/// The plies to add to the second look at a reduced move, by how far its `score` beat the `best` so far.
+#[inline]
+pub fn re_search(depth: i32, score: Score, best: Score) -> i32 {
+    let is_far_better = score > best + p::deeper_margin() + p::deeper_margin_per_ply() * depth;
+    is_far_better as i32 - (score < best + p::shallower_margin()) as i32
 }
 
 /// The reduction that depth and rank alone would give, in parts of a ply.

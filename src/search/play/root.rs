@@ -11,13 +11,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use rayon::prelude::*;
 
 use super::candidate::Candidate;
-use super::node_state::NodeState;
+use super::node_state::{Best, NodeState};
 use super::parameters::PARALLEL_MIN_DEPTH;
 use super::searcher::{Searcher, Task, ThreadData};
 use super::window::Window;
 use crate::chess::{Checks, Move, Position};
 use crate::ordering::Node;
-use crate::search::{Line, Score};
+use crate::search::{Line, Listener, Progress, Score};
 use crate::work::{Budget, Halt, Meter, Work};
 
 /// The search was halted part of the way through the root moves.
@@ -91,6 +91,9 @@ pub struct Team<'a> {
     searchers: Vec<Searcher<'a>>,
     budget: Arc<Budget>,
     root_moves: RootMoves,
+    listener: Option<&'a Listener>,
+    /// The depth of the iteration in hand, which a search after a fail high may fall short of.
+    pub iteration: i32,
 }
 
 impl<'a> Team<'a> {
@@ -98,7 +101,32 @@ impl<'a> Team<'a> {
         let enlist = |data| Searcher::new(task, data, Meter::new(budget.clone()));
         let searchers = threads.iter_mut().map(enlist).collect();
         let (root, budget) = (task.game.position(), budget.clone());
-        Self { root, searchers, budget, root_moves: RootMoves::default() }
+        Self {
+            root,
+            searchers,
+            budget,
+            root_moves: RootMoves::default(),
+            listener: task.listener,
+            iteration: 0,
+        }
+    }
+
+    /// For a team that only helps another.
+    pub fn silent(self) -> Self {
+        Self { listener: None, ..self }
+    }
+
+    /// Tells the listener that the score lies outside the window, with `mv` the best so far.
+    pub fn announce_bound(&mut self, mv: Move, score: Score, is_lower: bool) {
+        if let Some(listener) = self.listener {
+            listener(Progress::Bound {
+                depth: self.iteration,
+                mv,
+                score,
+                is_lower,
+                work: self.work(),
+            });
+        }
     }
 
     /// All that the budget has paid for, with any other team's work up to a moment ago.
@@ -201,6 +229,7 @@ impl<'a> Team<'a> {
         window: Window,
         depth: i32,
     ) -> Result<Line, Halt> {
+        announce_move(self.listener, self.iteration, candidate);
         let lines = self.race(depth, |searcher, node, root_moves| {
             let score = root_moves
                 .search(searcher, node.position, candidate.mv, |searcher, next| {
@@ -220,12 +249,15 @@ impl<'a> Team<'a> {
         alpha: Score,
         depth: i32,
     ) -> Result<Option<Candidate>, Halt> {
+        let (listener, iteration) = (self.listener, self.iteration);
+        let best = &Best::new(alpha, Window::just_above(alpha));
         let challengers = self.race(depth, |searcher, node, root_moves| {
             loop {
                 let candidate = queue.take()?;
+                announce_move(listener, iteration, &candidate);
                 let tested =
                     root_moves.search(searcher, node.position, candidate.mv, |searcher, next| {
-                        searcher.null_window_search(node, &NodeState::ROOT, &candidate, next, alpha)
+                        searcher.null_window_search(node, &NodeState::ROOT, &candidate, next, best)
                     });
                 if tested.inspect_err(|Halt| queue.put_back(candidate)).ok()? > alpha {
                     return Some(candidate);
@@ -252,5 +284,11 @@ impl<'a> Team<'a> {
         }
         let run = |searcher: &mut Searcher<'a>| job(searcher).inspect(|_| self.budget.end_round());
         self.searchers.par_iter_mut().with_max_len(1).filter_map(run).collect()
+    }
+}
+
+fn announce_move(listener: Option<&Listener>, depth: i32, candidate: &Candidate) {
+    if let Some(listener) = listener {
+        listener(Progress::Move { depth, mv: candidate.mv, number: candidate.rank + 1 });
     }
 }

@@ -15,7 +15,7 @@ use crate::ordering::{MAX_PLY, MovePicker, Node, Pick, ScoredMoves, Step};
 use crate::search::limits::Deadlines;
 use crate::search::strength::Handicap;
 use crate::search::tt::{Bound, Entry, TranspositionTable};
-use crate::search::{Limits, Score, Settings};
+use crate::search::{Limits, Listener, Score, Settings};
 use crate::work::{Control, Halt, Meter};
 
 /// What all the threads of one search share.
@@ -30,6 +30,7 @@ pub struct Task<'a> {
     pub tt: &'a TranspositionTable,
     pub syzygy: &'a Syzygy<'a>,
     pub handicap: Option<Handicap>,
+    pub listener: Option<&'a Listener>,
 }
 
 /// What a thread keeps between searches: its histories, and buffers so that no node allocates.
@@ -160,7 +161,7 @@ impl<'a> Searcher<'a> {
             return None;
         }
         // Asked for first, so that it arrives from memory during the evaluation.
-        let correction = self.data.corrections.of(position);
+        let correction = self.data.corrections.of(position, &self.data.stack.recent(ply));
         let raw =
             entry.map_or_else(|| self.static_score(position, field, ply), |it| it.static_eval);
         let blur = self.handicap.map_or(0, |handicap| handicap.error(position.key()));

@@ -14,6 +14,10 @@ struct Frame {
     reach: usize,
     /// The corrected static score. There is none in check.
     eval: Option<Score>,
+    /// The plies by which the search of this position is reduced.
+    reduction: i32,
+    /// How many of the positions after this one's moves have cut off.
+    cutoffs: u32,
 }
 
 pub struct Stack {
@@ -45,7 +49,7 @@ impl Stack {
     pub fn enter(&mut self, ply: usize, step: Option<Step>, position: &Position) {
         let reach = if step.is_some() { self.frames[ply - 1].reach + 1 } else { 0 };
         let reach = reach.min(position.halfmove_clock() as usize);
-        self.frames[ply] = Frame { step, reach, eval: None };
+        self.frames[ply] = Frame { step, reach, ..Frame::default() };
         self.keys[self.root + ply] = position.key();
     }
 
@@ -71,6 +75,32 @@ impl Stack {
             }
         };
         eval > before(2).or_else(|| before(4))
+    }
+
+    #[inline]
+    pub fn set_reduction(&mut self, ply: usize, plies: i32) {
+        self.frames[ply].reduction = plies;
+    }
+
+    /// If the node at `ply` is reduced: by how much, and what the move to it did to the static score
+    /// of the side that made it.
+    #[inline]
+    pub fn hindsight(&self, ply: usize) -> Option<(i32, i32)> {
+        let Frame { reduction: plies @ 1.., eval, .. } = self.frames[ply] else { return None };
+        Some((plies, -eval?.centipawns() - self.frames[ply - 1].eval?.centipawns()))
+    }
+
+    /// The node at `ply` has cut off.
+    #[inline]
+    pub fn count_cutoff(&mut self, ply: usize) {
+        let cutoffs = &mut self.frames[ply.saturating_sub(1)].cutoffs;
+        *cutoffs = cutoffs.saturating_add(1);
+    }
+
+    /// How many of the moves at `ply` a cutoff has refuted. The root's are searched too often to say.
+    #[inline]
+    pub fn child_cutoffs(&self, ply: usize) -> u32 {
+        if ply == 0 { 0 } else { self.frames[ply].cutoffs }
     }
 
     /// Whether the position at `ply` stands for the third time. Within the search a second time is

@@ -1,6 +1,7 @@
 //! What the endgame tables tell a search: which root moves keep the result, and the value of a node.
 
 use std::collections::HashMap;
+use std::ops::Neg;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::parameters::SAFE_CLOCK;
@@ -61,11 +62,19 @@ impl<'a> Syzygy<'a> {
         moves.iter().copied().filter(|&mv| Some(self.grade(mv)) == best).collect()
     }
 
-    /// The line as it is reported: with the tables' score, unless the search has found a mate.
-    pub fn annotate(&self, line: &Line) -> Line {
+    /// The line from `root` as it is reported. Unless the search has found a mate, it has the tables'
+    /// score, and ends before any move that would change their result.
+    pub fn annotate(&self, root: &Position, line: &Line) -> Line {
         let grade = line.moves.first().and_then(|&mv| self.grade(mv));
-        let known = grade.filter(|_| !line.score.is_mate()).map(|grade| score(grade.wdl, 0));
-        Line { score: known.unwrap_or(line.score), moves: line.moves.clone() }
+        let Some(grade) = grade.filter(|_| !line.score.is_mate()) else { return line.clone() };
+        let mut position = root.after(line.moves[0]);
+        let keeps_result = |&&mv: &&Move| {
+            let before = self.tables.wdl(&position);
+            position = position.after(mv);
+            before.is_ok() && before == self.tables.wdl(&position).map(Neg::neg)
+        };
+        let kept = line.moves[1..].iter().take_while(keeps_result).count();
+        Line { score: score(grade.wdl, 0), moves: line.moves[..=kept].to_vec() }
     }
 
     /// The tables' value, which holds only just after a capture or a pawn move.
@@ -108,9 +117,10 @@ impl Grade {
         }
         let zeroes_now = next.halfmove_clock() == 0 || next.is_checkmate();
         let clock = if zeroes_now { 0 } else { game.position().halfmove_clock() + plies };
+        // A distance may be stored a ply short, so one that just fits is no sure result.
         let (wdl, is_pressing) = match wdl {
-            Wdl::Win if clock > 100 => (Wdl::CursedWin, true),
-            Wdl::Loss if clock > 100 => (Wdl::BlessedLoss, true),
+            Wdl::Win if clock >= 100 => (Wdl::CursedWin, true),
+            Wdl::Loss if clock >= 100 => (Wdl::BlessedLoss, true),
             Wdl::Win => (wdl, clock > SAFE_CLOCK || game.has_repeated()),
             Wdl::Loss => (wdl, clock > SAFE_CLOCK),
             _ => (wdl, true),
