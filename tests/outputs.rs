@@ -1,5 +1,7 @@
 //! Every command that writes, with a target that it must leave alone.
 
+#![cfg(all(feature = "train", feature = "tune"))]
+
 mod common;
 
 use std::collections::BTreeMap;
@@ -10,7 +12,7 @@ use std::process::Command;
 const SUITE: &str = "7k/8/5K2/8/8/8/8/R7 w - - dm 2;\n";
 
 /// A command, with `IN` for any input, and one of the files that it writes.
-const WRITERS: [(&str, &str); 14] = [
+const WRITERS: [(&str, &str); 17] = [
     ("field --svg out", "out"),
     ("prove startpos --depth 1 --certificate out", "out"),
     ("mate IN --certificate out", "out"),
@@ -26,6 +28,9 @@ const WRITERS: [(&str, &str); 14] = [
     ("experiment IN --quick --restart --out .", "rows.jsonl"),
     ("corpus --adopt IN --out .", "dev.epd"),
     ("train games . --games 1", "recipe.json"),
+    ("train loop . --games 1", "loop.json"),
+    ("train loop . --games 1", "best.net"),
+    ("spsa --nodes 9 --games 2 --openings IN --out out", "out"),
     ("train net GAMES --epochs 1 --out out", "out"),
     ("train policy play --games 1 --out .", "play.bin"),
 ];

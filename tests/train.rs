@@ -11,7 +11,8 @@ use std::process::{Command, Stdio};
 
 use common::{run, stdout};
 
-const GAMES: [&str; 2] = ["tests/samples/games-v1", "tests/samples/games-v2"];
+const GAMES: [&str; 3] =
+    ["tests/samples/games-v1", "tests/samples/games-v2", "tests/samples/games-v3"];
 
 fn text(path: &Path) -> &str {
     path.to_str().unwrap()
@@ -24,7 +25,7 @@ fn epochs(report: &str) -> Vec<Vec<f64>> {
 }
 
 fn play_games(data: &Path, games: &str, more: &[&str]) -> String {
-    stdout(&[&["train", "games", text(data), "--games", games, "--nodes", "100"], more].concat())
+    stdout(&[&["train", "games", text(data), "--games", games, "--nodes", "30"], more].concat())
 }
 
 /// What the engine makes of a position with `net`, in pawns.
@@ -42,9 +43,9 @@ fn static_score(net: &Path, fen: &str) -> f64 {
 fn games_resume_to_the_same_data_and_a_net_learns_from_them() {
     let folder = tempfile::tempdir().unwrap();
     let (data, net) = (folder.path().join("data"), folder.path().join("my.net"));
-    let (summary, second) = (play_games(&data, "300", &[]), data.join("000001.bin"));
+    let (summary, second) = (play_games(&data, "300", &[]), data.join("000001.vf"));
     let bytes = fs::read(&second).unwrap();
-    assert_ne!(bytes, fs::read(data.join("000000.bin")).unwrap());
+    assert_ne!(bytes, fs::read(data.join("000000.vf")).unwrap());
     fs::remove_file(&second).unwrap();
     assert_eq!((play_games(&data, "300", &[]), fs::read(&second).unwrap()), (summary, bytes));
 
@@ -59,13 +60,80 @@ fn games_resume_to_the_same_data_and_a_net_learns_from_them() {
     }
     for other in [["--seed", "2"], ["--net", text(&net)]] {
         let foreign =
-            run(&[&["train", "games", text(&data), "--nodes", "100"], &other[..]].concat());
+            run(&[&["train", "games", text(&data), "--nodes", "30"], &other[..]].concat());
         assert!(foreign.status == 1 && foreign.stderr.contains("\"seed\":1"), "{foreign:?}");
     }
 
     let model = stdout(&["train", "wdl", text(&data)]);
     let loss: f64 = model.split_whitespace().last().unwrap().parse().unwrap();
     assert!(model.contains("midpoint") && loss < 3f64.ln(), "{model}");
+}
+
+#[test]
+fn a_loop_goes_on_from_any_step_and_keeps_only_a_net_that_wins() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    let run_to = |generations, rate| {
+        let options =
+            "--games 100 --nodes 20 --epochs 1 --test-games 12 --test-nodes 100".split(' ');
+        let command = ["train", "loop", text(folder.path()), "--generations", generations];
+        stdout(&[&command[..], &["--learning-rate", rate], &options.collect::<Vec<_>>()].concat())
+    };
+    // So large a step ruins the net.
+    let report = run_to("1", "0.9");
+    assert!(report.contains("and is not kept"), "{report}");
+    assert!(fs::read(path("best.net")).unwrap() == include_bytes!("../src/eval/net.bin"));
+
+    let after_first = fs::read(path("loop.json")).unwrap();
+    let report = run_to("2", "0.0001");
+    assert!(!report.contains("Generation 1") && report.contains("Generation 2"), "{report}");
+    let (net, ledger) = (fs::read(path("2.net")).unwrap(), fs::read(path("loop.json")).unwrap());
+    let generations = &serde_json::from_slice::<serde_json::Value>(&ledger).unwrap()["generations"];
+    let pairs: [u32; 5] = serde_json::from_value(generations[1]["pairs"].clone()).unwrap();
+    let has_won = 2 * pairs[4] + pairs[3] > 2 * pairs[0] + pairs[1];
+    assert_eq!(fs::read(path("best.net")).unwrap() == net, has_won);
+
+    for lost in ["2.net", "2/000000.vf"] {
+        fs::write(path("loop.json"), &after_first).unwrap();
+        fs::remove_file(path(lost)).unwrap();
+        run_to("2", "0.0001");
+        assert!(
+            fs::read(path("2.net")).unwrap() == net
+                && fs::read(path("loop.json")).unwrap() == ledger
+        );
+    }
+}
+
+#[test]
+fn training_from_a_net_keeps_what_the_data_does_not_speak_of() {
+    let folder = tempfile::tempdir().unwrap();
+    let (out, built_in) = (folder.path().join("my.net"), Path::new("src/eval/net.bin"));
+    let train = ["train", "net", GAMES[2], "--from", text(built_in), "--out", text(&out)];
+    stdout(&[&train[..], &["--epochs", "1", "--learning-rate", "0.0002"]].concat());
+    let fen = "3r2k1/5ppp/8/8/8/8/1Q3PPP/6K1 w - -";
+    let [before, after] = [built_in, &out].map(|net| static_score(net, fen));
+    assert!(before > 2.0 && (before - after).abs() < 1.0, "{before} {after}");
+    assert!(fs::read(out).unwrap() != fs::read(built_in).unwrap());
+}
+
+#[test]
+#[ignore = "needs TENSION_REFERENCE"]
+fn the_tables_score_the_endings_that_they_cover() {
+    let folder = tempfile::tempdir().unwrap();
+    play_games(folder.path(), "100", &["--syzygy", text(&common::reference("data/syzygy"))]);
+    let bytes = fs::read(folder.path().join("000000.vf")).unwrap();
+    let (mut rest, mut results) = (&bytes[..], Vec::new());
+    while let Some((header, moves)) = rest.split_first_chunk::<32>() {
+        let moves: Vec<_> =
+            moves.as_chunks::<4>().0.iter().take_while(|&&mv| mv != [0; 4]).collect();
+        rest = &rest[36 + 4 * moves.len()..];
+        if header[..8].iter().map(|byte| byte.count_ones()).sum::<u32>() == 4 {
+            let sign = i16::from(header[30]) - 1;
+            assert!(moves.iter().all(|mv| i16::from_le_bytes([mv[2], mv[3]]).signum() == sign));
+            results.push(sign);
+        }
+    }
+    assert!([-1, 0, 1].iter().all(|sign| results.contains(sign)), "{results:?}");
 }
 
 #[test]
@@ -111,10 +179,51 @@ fn damaged_data_is_named_and_the_old_net_stays() {
 fn data_of_every_version_opens_whole() {
     let folder = tempfile::tempdir().unwrap();
     let out = folder.path().join("my.net");
-    for (sample, size) in GAMES.into_iter().zip(["118 positions, and 2", "294 positions, and 6"]) {
+    for (sample, size) in GAMES.into_iter().zip([
+        "118 positions, and 2",
+        "294 positions, and 6",
+        "5044 positions, and 102",
+    ]) {
         let report = stdout(&["train", "net", sample, "--out", text(&out), "--epochs", "1"]);
         assert!(report.contains(size), "{report}");
     }
+}
+
+/// The samples were written by the first release: a run of two epochs after its first, and the net
+/// that it came to.
+#[test]
+fn a_checkpoint_and_a_net_of_version_1_open_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let [theirs, out] = ["net-1", "my.net"].map(|name| folder.path().join(name));
+    for (sample, name) in [("net-1", "net-1"), ("checkpoint-1", "my.net.checkpoint")] {
+        let packed = fs::File::open(format!("tests/samples/{sample}.xz")).unwrap();
+        let mut file = fs::File::create(folder.path().join(name)).unwrap();
+        std::io::copy(&mut lzma_rust2::XzReader::new(BufReader::new(packed), false), &mut file)
+            .unwrap();
+    }
+    let train = ["train", "net", GAMES[0], "--out", text(&out), "--epochs", "2", "--no-field"];
+    assert_eq!(epochs(&stdout(&train)).len(), 1);
+    for (fen, score) in [
+        ("rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - -", 3.41),
+        ("3r2k1/5ppp/8/8/8/8/1Q3PPP/6K1 b - -", 0.52),
+    ] {
+        assert!((static_score(&theirs, fen) - score).abs() < 0.001);
+        assert!((static_score(&out, fen) - score).abs() < 0.03);
+    }
+}
+
+#[test]
+fn a_loop_of_version_1_opens_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy("tests/samples/loop-1.json", folder.path().join("loop.json")).unwrap();
+    fs::copy("src/eval/net.bin", folder.path().join("0.net")).unwrap();
+    let report = stdout(&["train", "loop", text(folder.path())]);
+    assert!(
+        report.contains(
+            "1: 2168390 positions. Net 74913f25e14f scored -22 Elo [-53, +10] in 400 games"
+        ),
+        "{report}"
+    );
 }
 
 #[test]
@@ -125,7 +234,7 @@ fn a_policy_is_learned_from_its_samples_and_the_seed_decides_it() {
             stdout(&["train", "policy", course, "--games", games, "--out", text(folder.path())]);
         let line = report.lines().find(|line| line.starts_with(file)).unwrap();
         let figures: Vec<f64> = line.split_whitespace().filter_map(|it| it.parse().ok()).collect();
-        assert!(figures[0] >= 40.0 && figures[2] < figures[1], "{report}");
+        assert!(figures[0] >= 40.0 && figures[3] < figures[1], "{report}");
         fs::read(folder.path().join(file)).unwrap()
     };
     let play = train("play", "8", "play.bin");

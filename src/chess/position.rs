@@ -64,7 +64,11 @@ impl Position {
     }
 
     pub(crate) fn setup(&self) -> BoardBuilder {
-        BoardBuilder::from_board(&self.board)
+        BoardBuilder {
+            halfmove_clock: self.halfmove_clock.min(100) as u8,
+            fullmove_number: self.move_number.min(u16::MAX.into()) as u16,
+            ..BoardBuilder::from_board(&self.board)
+        }
     }
 
     /// Every legal move, in the generator's order. Castling is the king moving onto its rook.

@@ -12,6 +12,7 @@ mod field;
 mod game_arguments;
 #[cfg(feature = "lab")]
 mod game_file;
+mod genfens;
 #[cfg(feature = "lab")]
 mod matches;
 #[cfg(feature = "lab")]
@@ -27,6 +28,8 @@ mod review;
 mod serve;
 #[cfg(feature = "lab")]
 mod solve;
+#[cfg(all(feature = "lab", feature = "tune"))]
+mod spsa;
 #[cfg(feature = "lab")]
 mod stats;
 #[cfg(feature = "lab")]
@@ -77,6 +80,9 @@ enum Command {
     Serve(serve::Serve),
     #[cfg(feature = "train")]
     Train(train::Train),
+    #[cfg(all(feature = "lab", feature = "tune"))]
+    Spsa(Box<spsa::Spsa>),
+    Genfens(genfens::Genfens),
     Completions(completions::Completions),
 }
 
@@ -85,7 +91,7 @@ enum Command {
 /// The status is 0 when done, 1 if a check failed or input was refused, and 2 for wrong usage.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     start_logging();
-    let cli = match Cli::try_parse_from(arguments) {
+    let cli = match Cli::try_parse_from(genfens::split_command(arguments)) {
         Ok(cli) => cli,
         Err(usage) => return report_usage(&usage),
     };
@@ -118,6 +124,9 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Some(Command::Serve(command)) => command.run(out),
         #[cfg(feature = "train")]
         Some(Command::Train(command)) => command.run(out),
+        #[cfg(all(feature = "lab", feature = "tune"))]
+        Some(Command::Spsa(command)) => command.run(out),
+        Some(Command::Genfens(command)) => command.run(out),
         Some(Command::Completions(command)) => command.run(Cli::command(), out),
     };
     match outcome {

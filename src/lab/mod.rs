@@ -6,6 +6,8 @@ pub mod matches;
 pub mod report;
 pub mod solve;
 pub mod split;
+#[cfg(feature = "tune")]
+pub mod spsa;
 pub mod stats;
 pub mod table;
 pub mod tournament;

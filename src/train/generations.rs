@@ -13,6 +13,7 @@ use crate::eval::Net;
 use crate::files::{Output, Replaces, write_whole};
 
 const LEDGER: &str = "loop.json";
+const BEST: &str = "best.net";
 const VERSION: u32 = 1;
 pub const NET_MARK: &str = "tension-net ";
 
@@ -47,6 +48,11 @@ impl<'a> Lineage<'a> {
         std::fs::create_dir_all(folder).map_err(at(folder))?;
         let lock = Output::claim(&folder.join("loop"), Replaces::Anything).map_err(at(folder))?;
         let path = folder.join(LEDGER);
+        for (path, replaces) in
+            [(&path, Replaces::Anything), (&folder.join(BEST), Replaces::Marked(NET_MARK))]
+        {
+            Output::claim(path, replaces).map_err(at(path))?;
+        }
         let ledger = match std::fs::read(&path) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => None,
             bytes => Some(read_ledger(&path, &bytes.map_err(at(&path))?)?),
@@ -58,9 +64,7 @@ impl<'a> Lineage<'a> {
             let first = lineage.net_path(0);
             let is_foreign =
                 |name: &PathBuf| name.exists() && Net::read(name).ok().as_ref() != Some(start);
-            if let Some(taken) =
-                [first.clone(), folder.join("best.net")].into_iter().find(is_foreign)
-            {
+            if let Some(taken) = [first.clone(), folder.join(BEST)].into_iter().find(is_foreign) {
                 return Err(TrainError::File(taken, ErrorKind::AlreadyExists.into()));
             }
             write_whole(&first, |file| file.write_all(&start.to_bytes())).map_err(at(&first))?;
@@ -93,7 +97,7 @@ impl<'a> Lineage<'a> {
 
     /// The ledger comes last, so that a run which is cut off in between does the step again.
     fn save(&self) -> Result<(), TrainError> {
-        let (best, copy) = (self.net_path(self.best()), self.folder.join("best.net"));
+        let (best, copy) = (self.net_path(self.best()), self.folder.join(BEST));
         let bytes = std::fs::read(&best).map_err(at(&best))?;
         Output::claim(&copy, Replaces::Marked(NET_MARK))
             .and_then(|output| output.write(|file| file.write_all(&bytes)))

@@ -37,6 +37,8 @@ pub struct Openings {
     pub variant: Variant,
     /// The same for supplies that give the same openings in the same order.
     pub identity: String,
+    /// How many of them are passed over.
+    skipped: u64,
 }
 
 struct Supply {
@@ -53,10 +55,16 @@ impl Supply {
 impl Openings {
     /// The opening of a pair of games, counted from 0.
     pub fn of_pair(&self, pair: u64) -> Game {
+        let pair = self.skipped + pair;
         let Supply { made, more } =
             &mut *self.supply.lock().unwrap_or_else(PoisonError::into_inner);
         made.extend(more.take((pair as usize + 1).saturating_sub(made.len())));
         made[pair as usize % made.len()].clone()
+    }
+
+    #[cfg(feature = "tune")]
+    pub fn starting_at(&self, pair: u64) -> Self {
+        Self { skipped: pair, ..self.clone() }
     }
 
     pub fn built_in(seed: u64) -> Result<Self, Fault> {
@@ -76,6 +84,7 @@ impl Openings {
             distinct: None,
             variant: Variant::Standard,
             identity,
+            skipped: 0,
         })
     }
 
@@ -84,7 +93,7 @@ impl Openings {
         let name = path.display().to_string();
         let unreadable = |cause| SuiteError::Unreadable { name: name.clone(), cause };
         let bytes = read_within(path, MAX_FILE_MIB).map_err(unreadable)?;
-        let mut games = if is_pgn(&bytes).map_err(unreadable)? {
+        let mut games = if is_pgn(&bytes) {
             read_pgn(&name, &bytes, plies.unwrap_or(usize::MAX)).map_err(unreadable)?
         } else {
             read_epd(&name, &bytes)?
@@ -109,6 +118,7 @@ impl Openings {
             distinct: Some(games.len()),
             variant: if has_960 { Variant::Chess960 } else { Variant::Standard },
             supply: Supply::shared(games.into_iter()),
+            skipped: 0,
         })
     }
 }
@@ -122,23 +132,23 @@ fn is_level(game: &Game, judge: &mut Internal) -> bool {
 }
 
 /// Only in PGN does a line start with a tag pair or a first move.
-fn is_pgn(bytes: &[u8]) -> io::Result<bool> {
+fn is_pgn(bytes: &[u8]) -> bool {
     let shows_pgn = |text: &str| match text.strip_prefix("1.") {
         Some(moves) => moves.matches('/').count() < 7,
         None => starts_with_tag(text),
     };
-    Ok(Lines::new(bytes)?.flatten().any(|line| shows_pgn(line.text.trim_start())))
+    Lines::new(bytes).flatten().any(|line| shows_pgn(line.text.trim_start()))
 }
 
 fn read_epd(name: &str, bytes: &[u8]) -> Result<Vec<Game>, SuiteError> {
-    let mut suite = Suite::new(name, bytes)?.without_answers();
+    let mut suite = Suite::new(name, bytes).without_answers();
     let admit = |record: Record| playable(Game::new(record.position));
     std::iter::from_fn(|| suite.next_admitted(admit).transpose()).collect()
 }
 
 fn read_pgn(name: &str, bytes: &[u8], plies: usize) -> io::Result<Vec<Game>> {
     let mut games = Vec::new();
-    for raw in Games::new(bytes)? {
+    for raw in Games::new(bytes) {
         match opening_of(&raw?, plies) {
             Ok(game) => games.push(game),
             Err((line, cause)) => log::warn!("{name}:{line}: {cause}"),

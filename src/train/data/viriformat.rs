@@ -169,7 +169,10 @@ mod tests {
         let bytes = bytes(fen, &moves, 2);
         assert_eq!([33, 37, 41, 45].map(|place| bytes[place] >> 6), [1, 2, 2, 3]);
         let samples = read(&[&bytes[..], &bytes].concat()).unwrap();
-        assert_eq!((samples.len(), &samples[4].position), (8, &position(fen)));
+        assert_eq!(
+            (samples.len(), samples[4].position.to_string()),
+            (8, position(fen).to_string())
+        );
         let labels: Vec<_> =
             samples.iter().map(|it| (it.centipawns, it.half_points, it.is_quiet)).collect();
         assert_eq!(labels[..4], [(-5, 0, false), (40, 2, true), (-1500, 0, false), (7, 2, false)]);
