@@ -1,7 +1,8 @@
-# `make` builds for this machine's CPU. `make EXE=name` also leaves that binary here,
-# `EVALFILE=file` builds in another net, and `FEATURES=tune` turns on Cargo features.
+# `make` builds for this machine's CPU, or for another with `CPU=name`. `make EXE=name` also leaves
+# that binary here, `EVALFILE=file` builds in another net, and `FEATURES=tune` turns on Cargo features.
 
-NATIVE := RUSTFLAGS="-C target-cpu=native $(RUSTFLAGS)"
+CPU := native
+NATIVE := RUSTFLAGS="-C target-cpu=$(CPU) $(RUSTFLAGS)"
 SUFFIX := $(if $(filter Windows_NT,$(OS)),.exe)
 BINARY := $(or $(CARGO_TARGET_DIR),target)/release/tension$(SUFFIX)
 
@@ -10,13 +11,27 @@ FUZZ_SECONDS := 600
 COVERAGE := -C passes=sancov-module -C llvm-args=-sanitizer-coverage-level=4 \
 	$(addprefix -C llvm-args=-sanitizer-coverage-,inline-8bit-counters pc-table trace-compares)
 
-.PHONY: build run test bench clean
+PROFILES := $(abspath $(or $(CARGO_TARGET_DIR),target))/profiles
+# It must be of rustc's own LLVM version, as that of `rustup component add llvm-tools` is.
+PROFDATA ?= $(or $(wildcard $(shell rustc --print target-libdir)/../bin/llvm-profdata$(SUFFIX)),llvm-profdata)
+
+.PHONY: build pgo run test bench clean
 
 build:
 	$(NATIVE) TENSION_NET="$(EVALFILE)" cargo build --release --locked --features "$(FEATURES)"
 ifdef EXE
 	cp "$(BINARY)" "$(patsubst %.exe,%,$(EXE))$(SUFFIX)"
 endif
+
+# Profile-guided optimisation: builds once to see where `bench` goes, and again with that knowledge.
+pgo:
+	"$(PROFDATA)" merge --version
+	$(MAKE) build EXE= RUSTFLAGS="$(RUSTFLAGS) -C profile-generate=$(PROFILES)"
+	rm -rf "$(PROFILES)"
+	"$(BINARY)" bench
+	"$(BINARY)" bench --ordering threats
+	"$(PROFDATA)" merge --output "$(PROFILES)/merged" "$(PROFILES)"
+	$(MAKE) build RUSTFLAGS="$(RUSTFLAGS) -C profile-use=$(PROFILES)/merged"
 
 run: build
 	"$(BINARY)" experiment --quick --restart --out target/experiment

@@ -25,12 +25,12 @@ jobs:
     env:
       BINARY: tension-${{ matrix.name }}${{ matrix.suffix }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
       - run: cargo test --locked --all-features
       - run: cargo build --locked --release
       - run: cp "target/release/tension${{ matrix.suffix }}" "$BINARY" && "./$BINARY" bench
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.name }}
           path: ${{ env.BINARY }}
@@ -42,7 +42,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" tension-* --repo "$GITHUB_REPOSITORY" --generate-notes
