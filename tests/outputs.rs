@@ -12,11 +12,12 @@ use std::process::Command;
 const SUITE: &str = "7k/8/5K2/8/8/8/8/R7 w - - dm 2;\n";
 
 /// A command, with `IN` for any input, and one of the files that it writes.
-const WRITERS: [(&str, &str); 17] = [
+const WRITERS: [(&str, &str); 18] = [
     ("field --svg out", "out"),
     ("prove startpos --depth 1 --certificate out", "out"),
     ("mate IN --certificate out", "out"),
     ("mate IN --certificates .", "1.proof"),
+    ("mate IN IN --certificates .", "2.proof"),
     ("match standard threats --nodes 9 --games 2 --openings IN --pgn out", "out"),
     (
         "match standard threats --nodes 9 --games 2 --openings IN --pgn new --save-openings out",

@@ -98,8 +98,7 @@ impl Mate {
         let mut certificate =
             self.certificate.as_ref().map(|path| claim(path, &files)).transpose()?;
         if let Some(folder) = &self.certificates {
-            std::fs::create_dir_all(folder)
-                .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+            prepare_folder(folder, &files)?;
         }
         let jobs =
             if is_single { 1 } else { self.jobs.unwrap_or_else(|| default_jobs(self.threads)) };
@@ -207,6 +206,19 @@ impl Mate {
             answer.print_row(out)
         }
     }
+}
+
+/// Makes the folder, and checks each file there that a numbered certificate might replace.
+fn prepare_folder(folder: &Path, inputs: &[PathBuf]) -> anyhow::Result<()> {
+    let entries = std::fs::create_dir_all(folder).and_then(|()| folder.read_dir());
+    for entry in entries.with_context(|| format!("cannot use the folder {}", folder.display()))? {
+        let name = entry?.file_name();
+        let number = name.to_str().and_then(|name| name.strip_suffix(".proof"));
+        if number.is_some_and(|number| number.parse::<u64>().is_ok()) {
+            claim(&folder.join(name), inputs)?;
+        }
+    }
+    Ok(())
 }
 
 fn claim(path: &Path, inputs: &[PathBuf]) -> anyhow::Result<(PathBuf, Output)> {
