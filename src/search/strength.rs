@@ -16,11 +16,11 @@ struct Rung {
 
 /// `docs/results.md` says how the ratings were measured.
 const LADDER: [Rung; 5] = [
-    Rung { elo: 1000, nodes: 60.0, blur: 1500.0 },
-    Rung { elo: 1350, nodes: 100.0, blur: 700.0 },
-    Rung { elo: 1700, nodes: 300.0, blur: 350.0 },
-    Rung { elo: 2100, nodes: 2_000.0, blur: 100.0 },
-    Rung { elo: 2500, nodes: 12_000.0, blur: 20.0 },
+    Rung { elo: 1000, nodes: 105.0, blur: 680.0 },
+    Rung { elo: 1350, nodes: 185.0, blur: 475.0 },
+    Rung { elo: 1700, nodes: 310.0, blur: 345.0 },
+    Rung { elo: 2100, nodes: 1_250.0, blur: 135.0 },
+    Rung { elo: 2500, nodes: 4_000.0, blur: 55.0 },
 ];
 
 const MATING_NODES: u64 = 20_000;
