@@ -25,6 +25,12 @@ pub use perft::Perft;
 pub use position::{MAX_MOVES, MoveList, Position};
 pub use spans::{ahead_of, passed_pawns, seen_by};
 
+/// In a king's steps.
+#[inline]
+pub fn distance(a: Square, b: Square) -> i32 {
+    (a.file() as i32 - b.file() as i32).abs().max((a.rank() as i32 - b.rank() as i32).abs())
+}
+
 /// A piece's worth in pawns, as the C5 key and exact search count it.
 pub const fn pawn_value(piece: Piece) -> i32 {
     // Behind a reference, or each call would build the table anew.

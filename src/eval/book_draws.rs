@@ -1,7 +1,9 @@
 //! Endings that are drawn although one side is far ahead. A search steers for any position of them
 //! that the net misjudges, so the net alone is never sure enough.
 
-use crate::chess::{BitBoard, Color, File, Piece, Position, Rank, Square, attacks, seen_by};
+use crate::chess::{
+    BitBoard, Color, File, Piece, Position, Rank, Square, attacks, distance, seen_by,
+};
 
 /// No such ending is looked for with more men than this.
 const MAX_MEN: u32 = 7;
@@ -26,10 +28,6 @@ fn cannot_win(position: &Position, color: Color) -> bool {
 struct Ending<'a> {
     position: &'a Position,
     strong: Color,
-}
-
-fn distance(from: Square, to: Square) -> u8 {
-    (from.file() as u8).abs_diff(to.file() as u8).max((from.rank() as u8).abs_diff(to.rank() as u8))
 }
 
 impl Ending<'_> {

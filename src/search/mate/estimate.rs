@@ -1,7 +1,7 @@
 //! How hard a move looks before it is searched: the replies that it leaves, and the field round the king.
 
 use super::parameters as p;
-use crate::chess::{Checks, Color, Move, Piece, Position, Square, attacks, pawn_value};
+use crate::chess::{Checks, Color, Move, Piece, Position, attacks, distance, pawn_value};
 use crate::field::{Field, Rays};
 
 /// What is known of a mate within some plies.
@@ -92,8 +92,4 @@ pub fn defence(position: &Position, mv: Move, next: &Position) -> i32 {
     p::LEAF
         + p::DEFENCE_PER_PAWN_WON * position.gain(mv)
         + p::DEFENCE_CHECK * i32::from(next.in_check())
-}
-
-fn distance(a: Square, b: Square) -> i32 {
-    (a.file() as i32 - b.file() as i32).abs().max((a.rank() as i32 - b.rank() as i32).abs())
 }
