@@ -5,9 +5,13 @@ use cozy_chess::BoardBuilder;
 
 use super::{draw, random_opening};
 use crate::chess::{Color, Game, Piece, Position, Square, Variant};
+use crate::eval::Evaluator;
 
 #[derive(Clone, Copy)]
 enum Start {
+    /// Plausible moves from the start position, which lead to the pawn structures of real games.
+    Opening,
+    /// Random moves from the start position.
     Standard,
     /// With a back rank of its own for each side.
     Chess960,
@@ -20,15 +24,19 @@ enum Start {
 }
 
 /// In percent.
-const MIX: [(Start, usize); 5] = [
-    (Start::Standard, 62),
-    (Start::Chess960, 6),
-    (Start::Unbalanced, 6),
-    (Start::Endgame, 12),
-    (Start::FourMen, 14),
+const MIX: [(Start, usize); 6] = [
+    (Start::Opening, 56),
+    (Start::Standard, 16),
+    (Start::Chess960, 4),
+    (Start::Unbalanced, 4),
+    (Start::Endgame, 8),
+    (Start::FourMen, 12),
 ];
 /// One more in half of the games, so that either side may be the first to think.
 const RANDOM_PLIES: u32 = 8;
+/// Likewise for a plausible opening. In it, chance adds up to so many centipawns to each move's score.
+const OPENING_PLIES: u32 = 12;
+const OPENING_NOISE: i32 = 90;
 /// In pawns: the greatest lead in an unbalanced start or an endgame.
 const MAX_LEAD: i32 = 3;
 const KINDS: [Piece; 5] = [Piece::Pawn, Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen];
@@ -60,6 +68,7 @@ impl Start {
             Some(random_opening(Position::from_setup(&setup)?, plies, random).position().clone())
         };
         match self {
+            Self::Opening => plausible_opening(random),
             Self::Standard => opening(BoardBuilder::startpos(), RANDOM_PLIES, random),
             Self::Chess960 => {
                 let setup =
@@ -71,6 +80,19 @@ impl Start {
             Self::FourMen => scattered(4, 0, random),
         }
     }
+}
+
+/// Each move loses nothing by static exchange, and is the best by a noisy static score.
+fn plausible_opening(random: &mut fastrand::Rng) -> Option<Position> {
+    let mut evaluator = Evaluator::new();
+    (0..OPENING_PLIES + random.u32(..2)).try_fold(Position::default(), |position, _| {
+        let safe = position.legal_moves().into_iter().filter(|&mv| position.see_ge(mv, 0));
+        let scored = safe.map(|mv| position.after(mv)).map(|next| {
+            let score = if next.in_check() { 0 } else { -evaluator.evaluate(&next) };
+            (score + random.i32(0..OPENING_NOISE), next)
+        });
+        scored.max_by_key(|&(score, _)| score).map(|(_, next)| next)
+    })
 }
 
 /// The start position less one to three men of each side.
@@ -120,9 +142,9 @@ mod tests {
         let random = &mut fastrand::Rng::with_seed(1);
         let starts: Vec<_> = (0..1000).map(|_| random_start(Variant::Chess960, random)).collect();
         let count = |test: fn(&Position) -> bool| starts.iter().filter(|it| test(it)).count();
-        assert!((100..180).contains(&count(|it| it.occupied().len() == 4)));
-        assert!((80..160).contains(&count(|it| (5..=14).contains(&it.occupied().len()))));
-        assert!((30..90).contains(&count(|it| it.variant() == Variant::Chess960)));
+        assert!((85..160).contains(&count(|it| it.occupied().len() == 4)));
+        assert!((50..115).contains(&count(|it| (5..=14).contains(&it.occupied().len()))));
+        assert!((20..65).contains(&count(|it| it.variant() == Variant::Chess960)));
         for start in &starts {
             assert_eq!(start.to_string().parse::<Position>().unwrap().key(), start.key());
         }
