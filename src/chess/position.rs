@@ -222,7 +222,7 @@ impl Position {
 
     /// A colour's knights, bishops, rooks and queens.
     #[inline]
-    pub(crate) fn officers(&self, color: Color) -> BitBoard {
+    pub(crate) fn non_pawns(&self, color: Color) -> BitBoard {
         self.side(color) - self.pieces(Piece::Pawn) - self.pieces(Piece::King)
     }
 

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::arguments::{depth_parser, named_orderings, ordering_names};
 use super::progress::suite_progress_bar;
 use crate::formats::suite::{Record, Suite};
-use crate::lab::stats::{Summary, Survey, tables};
+use crate::lab::stats::{OrderingStats, Summary, tables};
 use crate::search::{Limits, Settings};
 
 const NODES: u64 = 100_000;
@@ -52,7 +52,7 @@ impl Stats {
         let mut suites = suites.collect::<Result<Vec<_>, _>>()?;
         let selective = !self.no_selective;
         let survey =
-            |ordering| Survey::new(Settings { ordering, selective, ..Settings::default() });
+            |ordering| OrderingStats::new(Settings { ordering, selective, ..Settings::default() });
         let surveys = named_orderings(&self.ordering).into_iter().map(survey);
         let mut surveys = surveys.collect::<Result<Vec<_>, _>>()?;
         let nodes = self.nodes.or(self.depth.is_none().then_some(NODES));
@@ -67,7 +67,7 @@ impl Stats {
             anyhow::Ok(())
         });
         drop(bar);
-        let summaries: Vec<_> = surveys.iter_mut().map(Survey::summary).collect();
+        let summaries: Vec<_> = surveys.iter_mut().map(OrderingStats::summary).collect();
         if summaries[0].positions > 0 {
             self.print(&summaries, suites.iter().map(Suite::invalid).sum(), out)?;
         }

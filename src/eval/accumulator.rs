@@ -9,15 +9,15 @@ use wide::i16x16;
 
 use super::Net;
 use super::inputs::bucket;
-use super::inputs::gauges::Gauges;
 use super::inputs::pieces::{Pieces, View};
+use super::inputs::terms::Terms;
 use super::layers::{self, CENTIPAWNS, HIDDEN, HIDDEN_ONE, OUTPUT_ONE};
 use super::simd::Simd;
 use crate::chess::{BitBoard, Color};
 
 type InputList = ArrayVec<u16, 32>;
 
-/// The sums leave the gauges out.
+/// The sums leave the terms out.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Accumulator {
     sums: [[i16x16; HIDDEN]; Color::NUM],
@@ -45,16 +45,16 @@ impl Accumulator {
         &self,
         simd: S,
         net: &Net,
-        gauges: Option<&[Gauges; Color::NUM]>,
+        terms: Option<&[Terms; Color::NUM]>,
         turn: Color,
     ) -> i32 {
         let bucket = bucket(self.pieces.occupied.len() as usize);
         let mut totals = S::Totals::zeroed();
         for (color, is_waiting) in [(turn, false), (!turn, true)] {
             let mut units: [S::Units; HIDDEN] = must_cast(self.sums[color as usize]);
-            if let Some(gauges) = gauges {
-                add_gauges(simd, net, &mut units, gauges[color as usize].inputs(false));
-                add_gauges(simd, net, &mut units, gauges[!color as usize].inputs(true));
+            if let Some(terms) = terms {
+                add_terms(simd, net, &mut units, terms[color as usize].inputs(false));
+                add_terms(simd, net, &mut units, terms[!color as usize].inputs(true));
             }
             let output = layers::output_row(bucket, is_waiting).of(&net.weights);
             for (units, &weights) in units.into_iter().zip(output) {
@@ -124,14 +124,14 @@ impl Update {
 }
 
 #[inline(always)]
-fn add_gauges<S: Simd>(
+fn add_terms<S: Simd>(
     simd: S,
     net: &Net,
     units: &mut [S::Units; HIDDEN],
     inputs: impl Iterator<Item = usize>,
 ) {
     for input in inputs {
-        let row = layers::gauge_row(input).of(&net.weights);
+        let row = layers::term_row(input).of(&net.weights);
         for (sum, &weights) in units.iter_mut().zip(row) {
             *sum = simd.add(*sum, weights);
         }

@@ -13,7 +13,7 @@ const CLOSER: i32 = 25;
 /// With bishop and knight, for each step that it is from the long diagonal of the other colour.
 const TO_CORNER: i32 = 100;
 
-/// The score for the side to move, if one side has a bare king and the other's officers decide the game.
+/// The score for the side to move, if one side has a bare king and the other's pieces decide the game.
 #[inline]
 pub fn score(position: &Position) -> Option<i32> {
     let prey = Color::ALL.into_iter().find(|&color| position.side(color).len() == 1)?;

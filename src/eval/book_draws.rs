@@ -45,7 +45,7 @@ impl Ending<'_> {
             let wrong = if is_dark { BitBoard::LIGHT_SQUARES } else { BitBoard::DARK_SQUARES };
             !pawns.is_empty()
                 && pawns.is_subset(file.bitboard())
-                && position.officers(strong).is_subset(position.pieces(Piece::Bishop) & wrong)
+                && position.non_pawns(strong).is_subset(position.pieces(Piece::Bishop) & wrong)
                 && distance(position.king(!strong), corner) <= 1
         })
     }

@@ -5,7 +5,7 @@ use crate::chess::{Piece, Position};
 /// The phase of the start position, at one for a minor piece, two for a rook and four for a queen.
 const OPENING_PHASE: u32 = 24;
 
-/// From 0 with no officers to 1 with all of them.
+/// From 0 with only kings and pawns to 1 with all the pieces.
 fn phase(position: &Position) -> f64 {
     let count = |piece| position.pieces(piece).len();
     let minors = count(Piece::Knight) + count(Piece::Bishop);

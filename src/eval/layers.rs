@@ -1,22 +1,22 @@
 //! The shape of the net, which is the same in the search's integers and the trainer's floats.
 //!
-//! Each side sums a row of weights for every piece into its hidden units. The gauges feed only the
+//! Each side sums a row of weights for every piece into its hidden units. The terms feed only the
 //! first few units, which makes it cheaper to sum them afresh than to keep them up to date. The
 //! output weighs the squares of the clipped units, those of the side to move first.
 
 use bytemuck::Zeroable;
 
-use super::inputs::{BUCKETS, gauges, pieces};
+use super::inputs::{BUCKETS, pieces, terms};
 
 /// Weights come in vectors of this many.
 pub const LANES: usize = 16;
-/// In vectors: the hidden units of a side, and those of them that the gauges feed.
+/// In vectors: the hidden units of a side, and those of them that the terms feed.
 pub const HIDDEN: usize = 128 / LANES;
-pub const GAUGED: usize = 32 / LANES;
+pub const TERM_UNITS: usize = 32 / LANES;
 
 /// Where each layer starts, in vectors.
-pub const GAUGES: usize = pieces::INPUTS * HIDDEN;
-pub const BIAS: usize = GAUGES + gauges::INPUTS * GAUGED;
+pub const TERMS: usize = pieces::INPUTS * HIDDEN;
+pub const BIAS: usize = TERMS + terms::INPUTS * TERM_UNITS;
 pub const OUTPUT: usize = BIAS + HIDDEN;
 /// One vector, with a lane for each bucket.
 pub const OUTPUT_BIAS: usize = OUTPUT + BUCKETS * 2 * HIDDEN;
@@ -55,8 +55,8 @@ pub fn piece_row(input: usize) -> Row<HIDDEN> {
 }
 
 #[inline(always)]
-pub fn gauge_row(input: usize) -> Row<GAUGED> {
-    Row(GAUGES + input * GAUGED)
+pub fn term_row(input: usize) -> Row<TERM_UNITS> {
+    Row(TERMS + input * TERM_UNITS)
 }
 
 #[inline(always)]

@@ -17,8 +17,8 @@ mod tests;
 use std::sync::Arc;
 
 use accumulator::{Accumulator, Update};
-use inputs::gauges::Gauges;
 use inputs::pieces::{Pieces, View};
+use inputs::terms::Terms;
 pub use net::{Net, NetError};
 use simd::{Portable, Simd};
 
@@ -126,15 +126,15 @@ impl Evaluator {
         let (pieces, views) = (Pieces::new(position, field), View::both(position));
         let start = self.nearest(ply, position, views);
         let update = Update::new(simd, &self.net, &self.stack[start], pieces, views);
-        // The gauges are read while the pieces' weights are on their way from memory.
+        // The terms are read while the pieces' weights are on their way from memory.
         #[expect(clippy::manual_map, reason = "a closure might not be inlined")]
-        let gauges = match field {
-            Some(field) => Some(Gauges::both(position, field)),
+        let terms = match field {
+            Some(field) => Some(Terms::both(position, field)),
             None => None,
         };
         update.apply(simd, &self.net, &mut self.stack, [start, ply]);
         self.last_ply = ply;
-        let score = self.stack[ply].output(simd, &self.net, gauges.as_ref(), position.turn());
+        let score = self.stack[ply].output(simd, &self.net, terms.as_ref(), position.turn());
         book_draws::scale(position, score)
     }
 

@@ -2,8 +2,8 @@ use std::cell::Cell;
 
 use sha2::{Digest, Sha256};
 
-use super::inputs::gauges::Gauges;
 use super::inputs::pieces::Pieces;
+use super::inputs::terms::Terms;
 use super::*;
 use crate::chess::{BitBoard, Move};
 use crate::field::{Field, Rays};
@@ -121,11 +121,11 @@ fn each_piece_has_its_state_in_the_field() {
 }
 
 #[test]
-fn the_gauges_read_the_start_position() {
+fn the_terms_read_the_start_position() {
     let start = Position::default();
-    let [white, black] = Gauges::both(&start, &Field::new(&start, Rays::Geometric));
-    let readings: Vec<_> = white.inputs(false).map(|input| input % 64).collect();
-    assert_eq!(readings, [42 + 4, 42, 42 + 2, 21 + 1, 32, 0, 0, 32, 4, 0, 0, 8]);
+    let [white, black] = Terms::both(&start, &Field::new(&start, Rays::Geometric));
+    let values: Vec<_> = white.inputs(false).map(|input| input % 64).collect();
+    assert_eq!(values, [42 + 4, 42, 42 + 2, 21 + 1, 32, 0, 0, 32, 4, 0, 0, 8]);
     assert_eq!(white, black);
 }
 

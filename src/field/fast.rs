@@ -7,28 +7,28 @@ use crate::chess::{
 
 /// Where one colour's pieces bear.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Force {
+struct Attacks {
     counts: Counts,
     by_kind: [BitBoard; Piece::NUM],
     /// Pseudo-legal moves of everything but the pawns.
     piece_moves: u32,
 }
 
-impl Force {
+impl Attacks {
     #[inline(always)]
     fn new(position: &Position, color: Color, rays: Rays) -> Self {
-        let mut force =
+        let mut side =
             Self { counts: Counts::default(), by_kind: [BitBoard::EMPTY; _], piece_moves: 0 };
         for captures in pawn_captures(position.pieces_of(color, Piece::Pawn), color) {
-            force.counts.add(captures);
-            force.by_kind[Piece::Pawn as usize] |= captures;
+            side.counts.add(captures);
+            side.by_kind[Piece::Pawn as usize] |= captures;
         }
-        force.add::<{ Piece::King as usize }>(position, color, rays);
-        force.add::<{ Piece::Knight as usize }>(position, color, rays);
-        force.add::<{ Piece::Bishop as usize }>(position, color, rays);
-        force.add::<{ Piece::Rook as usize }>(position, color, rays);
-        force.add::<{ Piece::Queen as usize }>(position, color, rays);
-        force
+        side.add::<{ Piece::King as usize }>(position, color, rays);
+        side.add::<{ Piece::Knight as usize }>(position, color, rays);
+        side.add::<{ Piece::Bishop as usize }>(position, color, rays);
+        side.add::<{ Piece::Rook as usize }>(position, color, rays);
+        side.add::<{ Piece::Queen as usize }>(position, color, rays);
+        side
     }
 
     /// The kind is a constant so that each loop compiles to its own table lookup.
@@ -58,7 +58,7 @@ impl Force {
 /// assert_eq!(Field::new(&start, Rays::Battery).count(Color::White, Square::F3), 4);
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Field([Force; Color::NUM]);
+pub struct Field([Attacks; Color::NUM]);
 
 impl Field {
     /// The field of `position` under a ray rule.
@@ -77,7 +77,10 @@ impl Field {
 
     #[inline(always)]
     pub(super) fn count_all(position: &Position, rays: Rays) -> Self {
-        Self([Force::new(position, Color::White, rays), Force::new(position, Color::Black, rays)])
+        Self([
+            Attacks::new(position, Color::White, rays),
+            Attacks::new(position, Color::Black, rays),
+        ])
     }
 
     /// The number of `color`'s pieces that bear on `square`.

@@ -1,6 +1,6 @@
 //! The history heuristics: what a search has learned about moves from its cutoffs.
 
-use super::node::{MAX_PLY, Node, Step};
+use super::node::{MAX_PLY, Node, PieceTo};
 use super::parameters as p;
 use super::picker::Pick;
 use crate::chess::{BitBoard, Color, Move, Piece, Position, Square};
@@ -13,23 +13,23 @@ const BONUS_LIMIT: i32 = 2_400;
 
 const PAWN_BITS: u32 = 8;
 /// The row for a move that was never made. It stays at zero.
-const NO_STEP: usize = Step::COUNT;
-const FIRST_PAWN_ROW: usize = NO_STEP + 1;
+const NO_MOVE: usize = PieceTo::COUNT;
+const FIRST_PAWN_ROW: usize = NO_MOVE + 1;
 
 /// The classic tables, and with `THREATS` the modern ones: the butterfly table is split by whether
 /// the two squares are attacked, and there are a pawn history and a longer continuation history.
 pub struct History<const THREATS: bool = false> {
     killers: [[Option<Move>; 2]; MAX_PLY],
-    counters: [Option<Move>; Step::COUNT],
+    counters: [Option<Move>; PieceTo::COUNT],
     /// By colour and attacked squares, then origin and target.
     butterfly: Box<[[[i16; Square::NUM]; Square::NUM]; Color::NUM * 4]>,
     /// The continuation history by an earlier step, then the pawn history by the pawns' hash. Each
     /// row is by this step.
-    rows: Vec<[i16; Step::COUNT]>,
+    rows: Vec<[i16; PieceTo::COUNT]>,
     /// By step and victim. A promotion that takes nothing has the king's place.
-    captures: [[i16; Piece::NUM]; Step::COUNT],
+    captures: [[i16; Piece::NUM]; PieceTo::COUNT],
     /// The last quiet move picked at each ply.
-    picked: [Option<(Context, Step, Move)>; MAX_PLY],
+    picked: [Option<(Context, PieceTo, Move)>; MAX_PLY],
 }
 
 pub type ThreatHistory = History<true>;
@@ -93,9 +93,9 @@ impl<const THREATS: bool> History<THREATS> {
     #[inline(always)]
     pub fn context(node: &Node) -> Context {
         let (position, color) = (node.position, node.position.turn());
-        let row = |plies: usize| node.recent[plies - 1].map_or(NO_STEP, Step::index);
+        let row = |plies: usize| node.recent[plies - 1].map_or(NO_MOVE, PieceTo::index);
         let mut context =
-            Context { color, attacked: BitBoard::EMPTY, rows: [row(1), row(2), NO_STEP, NO_STEP] };
+            Context { color, attacked: BitBoard::EMPTY, rows: [row(1), row(2), NO_MOVE, NO_MOVE] };
         if THREATS {
             (context.rows[2], context.rows[3]) = (row(4), FIRST_PAWN_ROW + pawn_hash(position));
             if node.is_play() && !position.in_check() {
@@ -107,8 +107,8 @@ impl<const THREATS: bool> History<THREATS> {
 
     #[inline(always)]
     pub fn quiet_score(&self, context: &Context, piece: Piece, mv: Move) -> i32 {
-        let step = Step::of(context.color, piece, mv.to).index();
-        let row = |place: usize| self.rows[context.rows[place]][step] as i32;
+        let piece_to = PieceTo::of(context.color, piece, mv.to).index();
+        let row = |place: usize| self.rows[context.rows[place]][piece_to] as i32;
         let butterfly = self.butterfly[context.butterfly(mv)][mv.from as usize][mv.to as usize];
         if !THREATS {
             return butterfly as i32 + row(0) + row(1);
@@ -122,7 +122,8 @@ impl<const THREATS: bool> History<THREATS> {
     /// For a capture or a promotion.
     #[inline(always)]
     pub fn capture_score(&self, position: &Position, piece: Piece, mv: Move) -> i32 {
-        self.captures[Step::of(position.turn(), piece, mv.to).index()][victim(position, mv)] as i32
+        self.captures[PieceTo::of(position.turn(), piece, mv.to).index()][victim(position, mv)]
+            as i32
     }
 
     /// The score of any move, from the tables for its kind.
@@ -146,7 +147,7 @@ impl<const THREATS: bool> History<THREATS> {
     pub fn pick_quiet(&mut self, node: &Node, mv: Move) -> i32 {
         let (context, piece) = (Self::context(node), node.position.mover(mv));
         if THREATS {
-            self.picked[node.ply] = Some((context, Step::of(context.color, piece, mv.to), mv));
+            self.picked[node.ply] = Some((context, PieceTo::of(context.color, piece, mv.to), mv));
         }
         self.quiet_score(&context, piece, mv)
     }
@@ -161,11 +162,11 @@ impl<const THREATS: bool> History<THREATS> {
             self.record_refutation(node, best);
         }
         for (mv, bonus) in failed.iter().map(|&mv| (mv, -bonus)).chain([(best, bonus)]) {
-            let step = Step::new(position, mv);
+            let piece_to = PieceTo::new(position, mv);
             if !position.is_quiet(mv) {
-                pull(&mut self.captures[step.index()][victim(position, mv)], bonus);
+                apply_gravity(&mut self.captures[piece_to.index()][victim(position, mv)], bonus);
             } else if let Some(context) = &context {
-                self.adjust_quiet(context, step, mv, bonus);
+                self.adjust_quiet(context, piece_to, mv, bonus);
             }
         }
     }
@@ -175,11 +176,11 @@ impl<const THREATS: bool> History<THREATS> {
     pub fn record_fail_low(&mut self, node: &Node) {
         if THREATS
             && let Some(last) = node.recent[0]
-            && let Some((context, step, mv)) = self.picked[node.ply - 1].take()
-            && step == last
+            && let Some((context, piece_to, mv)) = self.picked[node.ply - 1].take()
+            && piece_to == last
         {
             let bonus = (bonus(node) * p::fail_low_weight()) >> p::WEIGHT_BITS;
-            self.adjust_quiet(&context, step, mv, bonus);
+            self.adjust_quiet(&context, piece_to, mv, bonus);
         }
     }
 
@@ -194,10 +195,13 @@ impl<const THREATS: bool> History<THREATS> {
     }
 
     #[inline(always)]
-    fn adjust_quiet(&mut self, context: &Context, step: Step, mv: Move, bonus: i32) {
-        pull(&mut self.butterfly[context.butterfly(mv)][mv.from as usize][mv.to as usize], bonus);
-        for row in context.rows.into_iter().filter(|&row| row != NO_STEP) {
-            pull(&mut self.rows[row][step.index()], bonus);
+    fn adjust_quiet(&mut self, context: &Context, piece_to: PieceTo, mv: Move, bonus: i32) {
+        apply_gravity(
+            &mut self.butterfly[context.butterfly(mv)][mv.from as usize][mv.to as usize],
+            bonus,
+        );
+        for row in context.rows.into_iter().filter(|&row| row != NO_MOVE) {
+            apply_gravity(&mut self.rows[row][piece_to.index()], bonus);
         }
     }
 }
@@ -209,7 +213,7 @@ fn bonus(node: &Node) -> i32 {
 
 /// History gravity: a score moves less the nearer it is to the limit, so old evidence fades.
 #[inline(always)]
-fn pull(score: &mut i16, bonus: i32) {
+fn apply_gravity(score: &mut i16, bonus: i32) {
     *score += (bonus - *score as i32 * bonus.abs() / SCORE_LIMIT) as i16;
 }
 

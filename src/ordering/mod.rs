@@ -26,7 +26,7 @@ mod unordered;
 
 pub use c5::{C5Key, COORDINATES};
 pub use history::{History, ThreatHistory};
-pub use node::{Aim, MAX_PLY, Node, Recent, Step};
+pub use node::{Aim, MAX_PLY, Node, PieceTo, Recent};
 #[cfg(feature = "tune")]
 pub use parameters::TUNABLES;
 pub use picker::{MovePicker, Pick};

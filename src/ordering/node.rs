@@ -31,9 +31,9 @@ pub enum Aim {
 
 /// A move reduced to who went where, which is what later moves are learned against.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Step(u16);
+pub struct PieceTo(u16);
 
-impl Step {
+impl PieceTo {
     pub const COUNT: usize = Color::NUM * Piece::NUM * Square::NUM;
 
     #[inline]
@@ -63,7 +63,7 @@ impl Step {
 }
 
 /// The last moves, latest first. A null move is none.
-pub type Recent = [Option<Step>; 4];
+pub type Recent = [Option<PieceTo>; 4];
 
 /// A position whose moves are to be ranked, and its place in the tree.
 pub struct Node<'a> {
@@ -144,7 +144,7 @@ impl<'a> Node<'a> {
 
     /// The piece that made the last move and its target, unless this is the root or follows a null move.
     pub fn last_move(&self) -> Option<(Piece, Square)> {
-        self.recent[0].map(|step| (step.piece(), step.target()))
+        self.recent[0].map(|piece_to| (piece_to.piece(), piece_to.target()))
     }
 
     /// What one of the node's moves wins at once by capture and promotion, in pawns.

@@ -68,7 +68,7 @@ fn every_ordering_is_a_permutation_of_the_legal_moves() {
         let mut hints = legal.clone();
         hints.extend(position.after_pass().iter().flat_map(Position::legal_moves).take(8));
         let mut random = fastrand::Rng::with_seed(position.key());
-        let recent = [legal.first().map(|&mv| Step::new(position, mv)); 4];
+        let recent = [legal.first().map(|&mv| PieceTo::new(position, mv)); 4];
         let mut pickers = pickers.borrow_mut();
         let ablation = random.usize(orderings..pickers.len());
         for place in (0..orderings).chain([ablation]) {
@@ -153,7 +153,7 @@ fn threats_rewards_the_move_before_a_fail_low() {
     };
     let before = first(&mut *picker);
     let (next, recent) =
-        (start.after(before.mv), [Some(Step::new(&start, before.mv)), None, None, None]);
+        (start.after(before.mv), [Some(PieceTo::new(&start, before.mv)), None, None, None]);
     picker.on_fail_low(&Node { ply: 1, depth: 3, recent, ..Node::root(&next) });
     let after = first(&mut *picker);
     assert!(after.mv == before.mv && after.prior > before.prior);

@@ -98,17 +98,17 @@ impl<'a> Masks<'a> {
         unguarded[Piece::Pawn as usize] = hanging;
 
         let mut threatening = [BitBoard::EMPTY; Piece::NUM];
-        let loose = position.officers(them) - attacked;
-        let majors = position.officers(them) & position.straight_sliders();
+        let loose = position.non_pawns(them) - attacked;
+        let majors = position.non_pawns(them) & position.straight_sliders();
         let queens = position.pieces_of(them, Piece::Queen);
-        for (piece, prey) in [
-            (Piece::Pawn, position.officers(them)),
+        for (piece, targets) in [
+            (Piece::Pawn, position.non_pawns(them)),
             (Piece::Knight, majors | loose),
             (Piece::Bishop, (majors | loose) - (position.diagonal_sliders() - queens)),
             (Piece::Rook, (loose - position.straight_sliders()) | queens),
             (Piece::Queen, loose - position.pieces(Piece::Queen)),
         ] {
-            for target in prey {
+            for target in targets {
                 threatening[piece as usize] |= attacks(piece, them, target, position.occupied());
             }
         }

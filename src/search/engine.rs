@@ -3,7 +3,7 @@
 use rayon::ThreadPool;
 
 use super::limits::Deadlines;
-use super::mate::{self, Means};
+use super::mate::{self, Resources};
 use super::play::{self, ThreadData};
 use super::statistics::Statistics;
 use super::strength::Handicap;
@@ -151,8 +151,9 @@ impl Engine {
     ) -> Report {
         if let Some(moves) = limits.mate {
             let moves = limits.depth.map_or(moves, |plies| moves.min(plies.div_ceil(2)));
-            return self
-                .lend(game, limits, control, |means| mate::go_mate(means, moves, on_iteration));
+            return self.lend(game, limits, control, |resources| {
+                mate::go_mate(resources, moves, on_iteration)
+            });
         }
         self.start(limits, control, self.settings.hash_mb);
         let (settings, tt) = (&self.settings, &self.tt);
@@ -179,7 +180,7 @@ impl Engine {
         game: &Game,
         limits: &Limits,
         control: &Control,
-        solve: impl FnOnce(Means) -> T,
+        solve: impl FnOnce(Resources) -> T,
     ) -> T {
         let hash_mb = self.settings.hash_mb;
         let play_mb = (hash_mb / mate::PLAY_HASH_SHARE).clamp(1, mate::PLAY_MAX_HASH_MB);
@@ -209,7 +210,7 @@ impl Engine {
         let table_bytes = ((hash_mb - play_mb) << 20).max(LEAST_MATE_TABLE_BYTES);
         let (root_moves, nodes, counts_probes) =
             (moves.clone(), limits.nodes, settings.count_probes);
-        solve(Means {
+        solve(Resources {
             game,
             root_moves,
             nodes,

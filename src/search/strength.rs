@@ -7,7 +7,7 @@ use crate::chess::Position;
 use crate::eval::bare_king;
 
 #[derive(Clone, Copy)]
-struct Rung {
+struct Level {
     elo: usize,
     nodes: f64,
     /// In centipawns.
@@ -15,17 +15,17 @@ struct Rung {
 }
 
 /// `docs/results.md` says how the ratings were measured.
-const LADDER: [Rung; 5] = [
-    Rung { elo: 1000, nodes: 105.0, blur: 680.0 },
-    Rung { elo: 1350, nodes: 185.0, blur: 475.0 },
-    Rung { elo: 1700, nodes: 310.0, blur: 345.0 },
-    Rung { elo: 2100, nodes: 1_250.0, blur: 135.0 },
-    Rung { elo: 2500, nodes: 4_000.0, blur: 55.0 },
+const LEVELS: [Level; 5] = [
+    Level { elo: 1000, nodes: 105.0, blur: 680.0 },
+    Level { elo: 1350, nodes: 185.0, blur: 475.0 },
+    Level { elo: 1700, nodes: 310.0, blur: 345.0 },
+    Level { elo: 2100, nodes: 1_250.0, blur: 135.0 },
+    Level { elo: 2500, nodes: 4_000.0, blur: 55.0 },
 ];
 
 const MATING_NODES: u64 = 20_000;
 
-pub const ELO_RANGE: RangeInclusive<usize> = LADDER[0].elo..=LADDER[LADDER.len() - 1].elo;
+pub const ELO_RANGE: RangeInclusive<usize> = LEVELS[0].elo..=LEVELS[LEVELS.len() - 1].elo;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Handicap {
@@ -36,10 +36,10 @@ pub struct Handicap {
 }
 
 impl Handicap {
-    /// Between rungs it goes in equal ratios. Each one made misjudges different positions.
+    /// Between levels it goes in equal ratios. Each one made misjudges different positions.
     pub fn new(elo: usize) -> Self {
-        let above = LADDER.partition_point(|rung| rung.elo < elo).clamp(1, LADDER.len() - 1);
-        let (low, high) = (LADDER[above - 1], LADDER[above]);
+        let above = LEVELS.partition_point(|level| level.elo < elo).clamp(1, LEVELS.len() - 1);
+        let (low, high) = (LEVELS[above - 1], LEVELS[above]);
         let share = (elo as f64 - low.elo as f64) / (high.elo - low.elo) as f64;
         let between = |low: f64, high: f64| (low * (high / low).powf(share)).round() as u64;
         Self {
@@ -74,6 +74,6 @@ mod tests {
         assert!(
             handicaps.is_sorted_by(|low, high| low.nodes < high.nodes && low.blur >= high.blur)
         );
-        assert_eq!(Handicap::new(LADDER[2].elo).nodes, LADDER[2].nodes as u64);
+        assert_eq!(Handicap::new(LEVELS[2].elo).nodes, LEVELS[2].nodes as u64);
     }
 }

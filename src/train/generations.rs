@@ -12,13 +12,13 @@ use super::{TrainError, at};
 use crate::eval::Net;
 use crate::files::{Output, Replaces, write_whole};
 
-const LEDGER: &str = "loop.json";
+const PROGRESS: &str = "loop.json";
 const BEST: &str = "best.net";
 const VERSION: u32 = 1;
 pub const NET_MARK: &str = "tension-net ";
 
 #[derive(Serialize, Deserialize)]
-struct Ledger {
+struct Progress {
     version: u32,
     generations: Vec<Generation>,
 }
@@ -35,46 +35,46 @@ pub struct Generation {
     pub kept: bool,
 }
 
-pub struct Lineage<'a> {
+pub struct TrainingLoop<'a> {
     folder: &'a Path,
-    ledger: Ledger,
+    progress: Progress,
     /// It keeps a second run out of the folder.
     _lock: Output,
 }
 
-impl<'a> Lineage<'a> {
+impl<'a> TrainingLoop<'a> {
     /// Takes up the loop in `folder`, or begins one from `start` if it has none.
     pub fn open(folder: &'a Path, start: &Net) -> Result<Self, TrainError> {
         std::fs::create_dir_all(folder).map_err(at(folder))?;
         let lock = Output::claim(&folder.join("loop"), Replaces::Anything).map_err(at(folder))?;
-        let path = folder.join(LEDGER);
+        let path = folder.join(PROGRESS);
         for (path, replaces) in
             [(&path, Replaces::Anything), (&folder.join(BEST), Replaces::Marked(NET_MARK))]
         {
             Output::claim(path, replaces).map_err(at(path))?;
         }
-        let ledger = match std::fs::read(&path) {
+        let progress = match std::fs::read(&path) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => None,
             bytes => Some(read_ledger(&path, &bytes.map_err(at(&path))?)?),
         };
-        let is_new = ledger.is_none();
-        let ledger = ledger.unwrap_or(Ledger { version: VERSION, generations: Vec::new() });
-        let lineage = Self { folder, ledger, _lock: lock };
+        let is_new = progress.is_none();
+        let progress = progress.unwrap_or(Progress { version: VERSION, generations: Vec::new() });
+        let training_loop = Self { folder, progress, _lock: lock };
         if is_new {
-            let first = lineage.net_path(0);
+            let first = training_loop.net_path(0);
             let is_foreign =
                 |name: &PathBuf| name.exists() && Net::read(name).ok().as_ref() != Some(start);
             if let Some(taken) = [first.clone(), folder.join(BEST)].into_iter().find(is_foreign) {
                 return Err(TrainError::File(taken, ErrorKind::AlreadyExists.into()));
             }
             write_whole(&first, |file| file.write_all(&start.to_bytes())).map_err(at(&first))?;
-            lineage.save()?;
+            training_loop.save()?;
         }
-        Ok(lineage)
+        Ok(training_loop)
     }
 
     pub fn generations(&self) -> &[Generation] {
-        &self.ledger.generations
+        &self.progress.generations
     }
 
     pub fn games_path(&self, generation: usize) -> PathBuf {
@@ -91,26 +91,27 @@ impl<'a> Lineage<'a> {
     }
 
     pub fn add(&mut self, generation: Generation) -> Result<(), TrainError> {
-        self.ledger.generations.push(generation);
+        self.progress.generations.push(generation);
         self.save()
     }
 
-    /// The ledger comes last, so that a run which is cut off in between does the step again.
+    /// The progress comes last, so that a run which is cut off in between does the step again.
     fn save(&self) -> Result<(), TrainError> {
         let (best, copy) = (self.net_path(self.best()), self.folder.join(BEST));
         let bytes = std::fs::read(&best).map_err(at(&best))?;
         Output::claim(&copy, Replaces::Marked(NET_MARK))
             .and_then(|output| output.write(|file| file.write_all(&bytes)))
             .map_err(at(&copy))?;
-        let path = self.folder.join(LEDGER);
-        write_whole(&path, |file| Ok(serde_json::to_writer(file, &self.ledger)?)).map_err(at(&path))
+        let path = self.folder.join(PROGRESS);
+        write_whole(&path, |file| Ok(serde_json::to_writer(file, &self.progress)?))
+            .map_err(at(&path))
     }
 }
 
-fn read_ledger(path: &Path, bytes: &[u8]) -> Result<Ledger, TrainError> {
-    let cause = match serde_json::from_slice::<Ledger>(bytes) {
-        Ok(ledger) if ledger.version == VERSION => return Ok(ledger),
-        Ok(Ledger { version, .. }) => {
+fn read_ledger(path: &Path, bytes: &[u8]) -> Result<Progress, TrainError> {
+    let cause = match serde_json::from_slice::<Progress>(bytes) {
+        Ok(progress) if progress.version == VERSION => return Ok(progress),
+        Ok(Progress { version, .. }) => {
             format!("it is of version {version}, and this build reads version {VERSION}")
         }
         Err(cause) => format!("it is not the record of a training loop: {cause}"),

@@ -19,7 +19,7 @@ use crate::lab::matches::{
     Earlier, Entry, Limit, Match, Openings, Pairs, Rules, Setting, Side, patience_for,
 };
 use crate::ordering::Ordering;
-use crate::train::generations::{Generation, Lineage};
+use crate::train::generations::{Generation, TrainingLoop};
 
 /// The adjudication of a test match, as `match` takes it.
 const RESIGN: &str = "500,2";
@@ -58,34 +58,40 @@ pub struct Loop {
 impl Loop {
     pub fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
         let asked = self.from.as_deref().map(read_net).transpose()?;
-        let mut lineage =
-            Lineage::open(&self.folder, &asked.clone().unwrap_or_else(Net::embedded))?;
-        let start = read_net(&lineage.net_path(0))?;
+        let mut training_loop =
+            TrainingLoop::open(&self.folder, &asked.clone().unwrap_or_else(Net::embedded))?;
+        let start = read_net(&training_loop.net_path(0))?;
         ensure!(
             asked.is_none_or(|net| net == start),
             "the loop in {} started from another net, {start}; choose another folder",
             self.folder.display()
         );
-        for number in lineage.generations().len() + 1..=self.generations.into() {
+        for number in training_loop.generations().len() + 1..=self.generations.into() {
             writeln!(out, "Generation {number}")?;
             let seed = u32::from(self.seed) << 16 | number as u32;
-            let (best, new) = (lineage.net_path(lineage.best()), lineage.net_path(number));
+            let (best, new) =
+                (training_loop.net_path(training_loop.best()), training_loop.net_path(number));
             let positions =
-                self.play.fill(&lineage.games_path(number), read_net(&best)?, seed, out)?;
+                self.play.fill(&training_loop.games_path(number), read_net(&best)?, seed, out)?;
             if !new.exists() {
-                let folders: Vec<_> = (1..=number).map(|each| lineage.games_path(each)).collect();
+                let folders: Vec<_> =
+                    (1..=number).map(|each| training_loop.games_path(each)).collect();
                 train(&folders, self.fit.plan(Some(start.clone()), seed), &new, out)?;
             }
             let Some(pairs) = self.test([&new, &best], seed)? else { return Ok(()) };
             let (net, kept) = (read_net(&new)?.to_string(), pairs.score() > 0.5);
             let generation = Generation { positions, net, pairs: pairs.0, kept };
             writeln!(out, "{}\n", verdict(&generation))?;
-            lineage.add(generation)?;
+            training_loop.add(generation)?;
         }
-        for (generation, number) in lineage.generations().iter().zip(1..) {
+        for (generation, number) in training_loop.generations().iter().zip(1..) {
             writeln!(out, "{number}: {} positions. {}", generation.positions, verdict(generation))?;
         }
-        Ok(writeln!(out, "The best net is {}", lineage.net_path(lineage.best()).display())?)
+        Ok(writeln!(
+            out,
+            "The best net is {}",
+            training_loop.net_path(training_loop.best()).display()
+        )?)
     }
 
     /// The result for the first of `nets`, unless the match is interrupted.

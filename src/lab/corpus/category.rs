@@ -9,7 +9,7 @@ use crate::ordering::C5Key;
 /// A sacrifice gives up at least this many pawns by static exchange.
 const SACRIFICE: i32 = 2;
 /// Zugzwang is sought only with this few knights, bishops, rooks and queens on the board.
-const ZUGZWANG_OFFICERS: u32 = 2;
+const ZUGZWANG_PIECES: u32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Category {
@@ -72,8 +72,8 @@ impl Category {
         match self {
             Self::Mate => false,
             Self::Zugzwang => {
-                let officers = position.officers(Color::White) | position.officers(Color::Black);
-                is_calm && officers.len() <= ZUGZWANG_OFFICERS
+                let non_pawns = position.non_pawns(Color::White) | position.non_pawns(Color::Black);
+                is_calm && non_pawns.len() <= ZUGZWANG_PIECES
             }
             Self::Promotion => races(position, mv, &next),
             Self::Overload => overloads(position, mv, &next),
@@ -116,7 +116,7 @@ fn worth(position: &Position, square: Square) -> i32 {
     }
 }
 
-/// Whether the piece on `from` would gain by taking `target`: an officer or king that is worth more
+/// Whether the piece on `from` would gain by taking `target`: a piece or king that is worth more
 /// or is undefended.
 fn is_prize(position: &Position, from: Square, target: Square) -> bool {
     let defenders = position.attackers(target, position.occupied());
@@ -146,7 +146,7 @@ fn overloads(position: &Position, mv: Move, next: &Position) -> bool {
     let hanging_now = field_of(next).hanging(next, them);
     let deserts = |reply: Move| {
         let after = next.after(reply);
-        let guarded = reach(next, reply.from) & next.officers(them);
+        let guarded = reach(next, reply.from) & next.non_pawns(them);
         !(guarded - hanging_now).is_disjoint(field_of(&after).hanging(&after, them))
     };
     let mut recaptures = next.legal_moves().into_iter().filter(|reply| reply.to == mv.to);
@@ -163,11 +163,11 @@ fn discovers(position: &Position, mv: Move, next: &Position) -> bool {
     })
 }
 
-/// The moved piece attacks an officer that alone screens something worth more than both it and the
+/// The moved piece attacks a piece that alone screens something worth more than both it and the
 /// slider behind the pin.
 fn pins(position: &Position, mv: Move, next: &Position) -> bool {
     let (us, them) = (position.turn(), next.turn());
-    (reach(next, position.landing(mv)) & next.officers(them)).iter().any(|screen| {
+    (reach(next, position.landing(mv)) & next.non_pawns(them)).iter().any(|screen| {
         let without = next.occupied() - screen.bitboard();
         (next.sliding_attackers(screen, next.occupied()) & next.side(us)).iter().any(|slider| {
             next.side(them).iter().any(|prize| {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::category::Category;
-use super::oracle::{Oracle, deepest, pawns};
+use super::provers::{Provers, deepest, pawns};
 use super::quota::{Grade, Quota};
 use crate::chess::{Game, Move, Outcome, Position};
 use crate::lab::split::Split;
@@ -46,7 +46,7 @@ impl Find {
 }
 
 pub struct Finder<'a> {
-    pub oracle: &'a mut Oracle,
+    pub provers: &'a mut Provers,
     pub quota: &'a Quota,
     pub split: Split,
 }
@@ -72,11 +72,11 @@ impl Finder<'_> {
 
     fn mate(&mut self, Site { position, ply, .. }: &Site) -> Option<Find> {
         let wants = |grade| self.quota.wants(Category::Mate, self.split, grade);
-        let moves = self.oracle.shortest_mate(position).filter(|&moves| moves >= 2)?;
+        let moves = self.provers.shortest_mate(position).filter(|&moves| moves >= 2)?;
         [false, true].into_iter().any(|quiet| wants(Grade::Mate { moves, quiet })).then_some(())?;
         let goal = Goal::Mate(moves);
         let best =
-            self.oracle.best_moves(position, goal).filter(|it| it.len() <= MOST_BEST_MOVES)?;
+            self.provers.best_moves(position, goal).filter(|it| it.len() <= MOST_BEST_MOVES)?;
         let find =
             Find { position: position.clone(), ply: *ply, category: Category::Mate, goal, best };
         wants(find.grade()).then_some(find)
@@ -86,21 +86,21 @@ impl Finder<'_> {
     fn tactic(&mut self, Site { position, ply, .. }: &Site, category: Category) -> Option<Find> {
         (position.material(position.turn()).abs() <= MAX_IMBALANCE).then_some(())?;
         let leads = Some(category.leads(position)).filter(|leads| !leads.is_empty())?;
-        let shallow = self.oracle.value(position, 1).filter(|value| value.abs() <= MAX_LEAD)?;
+        let shallow = self.provers.value(position, 1).filter(|value| value.abs() <= MAX_LEAD)?;
         self.is_promising(position, category, &leads, shallow).then_some(())?;
 
         let depth = deepest(position);
-        let (answer, first) = self.oracle.prove(position, Goal::Depth(depth))?;
+        let (answer, first) = self.provers.prove(position, Goal::Depth(depth))?;
         let value = Some(pawns(answer)).filter(|value| (-MAX_LEAD..=MAX_VALUE).contains(value))?;
         let facts = Facts { position, depth, value, gain: value - shallow };
         self.meets(category, &facts, &[first?]).then_some(())?;
 
-        let best = self.oracle.best_moves(position, Goal::Depth(depth))?;
-        let is_obvious = self.oracle.best_moves(position, Goal::Depth(1))? == best;
+        let best = self.provers.best_moves(position, Goal::Depth(depth))?;
+        let is_obvious = self.provers.best_moves(position, Goal::Depth(1))? == best;
         (best.len() <= MOST_BEST_MOVES && !is_obvious).then_some(())?;
         let first_met = Category::ALL.into_iter().find(|&each| self.meets(each, &facts, &best));
         (first_met == Some(category)).then_some(())?;
-        let depth = self.oracle.proof_depth(position, |mv| best.contains(&mv))?;
+        let depth = self.provers.proof_depth(position, |mv| best.contains(&mv))?;
         let goal = Goal::Depth(depth);
         let find = Find { position: position.clone(), ply: *ply, category, goal, best };
         let wanted = self.quota.wants(category, self.split, find.grade());
@@ -128,11 +128,11 @@ impl Finder<'_> {
             (deepest(position), position.key().is_multiple_of(THOROUGH_ONE_IN));
         let depth = if is_thorough { full } else { full - full % 2 };
         let target = shallow + margin(category);
-        leads.iter().any(|&mv| self.oracle.reaches(position, mv, depth, target) == Some(true))
+        leads.iter().any(|&mv| self.provers.reaches(position, mv, depth, target) == Some(true))
     }
 
     fn value_of_passing(&mut self, position: &Position) -> Option<i32> {
-        self.oracle.value(&position.after_pass()?, THREAT_DEPTH).map(|theirs| -theirs)
+        self.provers.value(&position.after_pass()?, THREAT_DEPTH).map(|theirs| -theirs)
     }
 
     /// Whether the whole rule of `category` holds for each of the `best` moves.
@@ -144,7 +144,9 @@ impl Finder<'_> {
         }
         let would_rather_pass = |mv: &Move| {
             let passed = position.after(*mv).after_pass();
-            passed.and_then(|it| self.oracle.value(&it, depth - 2)).is_some_and(|ours| ours < value)
+            passed
+                .and_then(|it| self.provers.value(&it, depth - 2))
+                .is_some_and(|ours| ours < value)
         };
         match category {
             Category::QuietDefence => {
@@ -160,9 +162,9 @@ impl Finder<'_> {
     /// Whether every other move is worse by the margin at the proof depth.
     fn stands_out(&mut self, find: &Find, depth: u32) -> Option<bool> {
         let Find { position, best, .. } = find;
-        let too_close = self.oracle.value(position, depth)? - margin(find.category) + 1;
+        let too_close = self.provers.value(position, depth)? - margin(find.category) + 1;
         let mut others = position.legal_moves().into_iter().filter(|mv| !best.contains(mv));
-        Some(others.all(|mv| self.oracle.reaches(position, mv, depth, too_close) == Some(false)))
+        Some(others.all(|mv| self.provers.reaches(position, mv, depth, too_close) == Some(false)))
     }
 }
 

@@ -11,7 +11,7 @@ use super::CorpusError;
 use super::category::Category;
 use super::draft::{Draft, Progress};
 use super::finder::{Find, Finder, sites};
-use super::oracle::Oracle;
+use super::provers::Provers;
 use super::quota::{Grade, Quota};
 use super::referee::Referee;
 use super::store;
@@ -50,7 +50,7 @@ impl Source {
 
 /// What one thread mines with.
 struct Tools<'a> {
-    oracle: Oracle,
+    provers: Provers,
     weak_games: WeakGames,
     referee: Option<Referee<'a>>,
 }
@@ -138,7 +138,7 @@ impl<'a> Miner<'a> {
         let mut tools = match idle {
             Some(tools) => tools,
             None => Tools {
-                oracle: Oracle::default(),
+                provers: Provers::default(),
                 weak_games: WeakGames::new()?,
                 referee: self.referee.map(Referee::new),
             },
@@ -179,7 +179,7 @@ impl Tools<'_> {
         let id = game_id(&game);
         let split = Split::of(&id);
         let sites = sites(&game);
-        let mut finder = Finder { oracle: &mut self.oracle, quota, split };
+        let mut finder = Finder { provers: &mut self.provers, quota, split };
         for category in finder.lacking() {
             for find in finder.finds(&sites, category) {
                 if self.referee.as_mut().map_or(Ok(true), |referee| referee.agrees(&find))? {

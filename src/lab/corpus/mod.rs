@@ -5,7 +5,7 @@ mod category;
 mod draft;
 mod finder;
 mod miner;
-mod oracle;
+mod provers;
 mod quota;
 mod referee;
 mod store;
@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 pub use miner::{Miner, Source};
-use oracle::Oracle;
+use provers::Provers;
 pub use store::Folder;
 
 use super::matches::Fault;
@@ -67,20 +67,20 @@ pub fn pgn_games(
 /// The records whose answers exact search proves, each with its proof depth and its split.
 pub fn adopt(records: Vec<Record>, on_record: impl Fn() + Sync) -> Vec<Record> {
     let prove =
-        |oracle: &mut Oracle, record| Some(proved(oracle, record)).inspect(|_| on_record())?;
-    records.into_par_iter().map_init(Oracle::default, prove).flatten().collect()
+        |provers: &mut Provers, record| Some(proved(provers, record)).inspect(|_| on_record())?;
+    records.into_par_iter().map_init(Provers::default, prove).flatten().collect()
 }
 
-fn proved(oracle: &mut Oracle, mut record: Record) -> Option<Record> {
+fn proved(provers: &mut Provers, mut record: Record) -> Option<Record> {
     if let Some(moves) = record.dm {
         // A mate in one is less than the three plies that a corpus asks for.
         let goal = Goal::Mate(Some(moves).filter(|&moves| moves >= 2)?);
-        oracle.prove(&record.position, goal).filter(|&(answer, _)| answer == Answer::Mate)?;
+        provers.prove(&record.position, goal).filter(|&(answer, _)| answer == Answer::Mate)?;
     } else if record.mated_in.is_some() {
         // A corpus asks for a move that makes a difference.
         return None;
     } else {
-        record.acd = Some(oracle.proof_depth(&record.position, |mv| record.accepts(mv))?);
+        record.acd = Some(provers.proof_depth(&record.position, |mv| record.accepts(mv))?);
     }
     record.comments[Record::SPLIT] = Some(Split::of_record(&record.id).to_string());
     Some(record)

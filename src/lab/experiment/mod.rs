@@ -1,10 +1,9 @@
 //! The ordering experiment: does an ordering lower the cost of an exact result, on positions that
 //! it was not tuned on, without changing the result?
 //!
-//! A `plan` and its `cases` go to the `bench`, which measures one `row` for each. The `journal`
+//! A `plan` and its `cases` go to the `worker`, which measures one `row` for each. The `journal`
 //! keeps the rows, and the `summary` and `report` are computed from them alone.
 
-mod bench;
 mod cases;
 mod journal;
 mod measures;
@@ -14,6 +13,7 @@ mod root;
 mod row;
 mod statistics;
 mod summary;
+mod worker;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -23,12 +23,12 @@ use crate::batch::in_order;
 use crate::formats::suite::{Suite, SuiteError};
 use crate::lab::solve::SolveError;
 use crate::lab::split::Split;
-use bench::Bench;
 use cases::{Case, Selection};
 use journal::{Fingerprint, Journal, JournalError};
 use plan::Plan;
 use report::{Inputs, Report};
 use row::Row;
+use worker::Worker;
 
 const JOURNAL: &str = "rows.jsonl";
 
@@ -106,9 +106,9 @@ impl Experiment {
         mut on_row: impl FnMut(),
     ) -> Result<(Report, Vec<PathBuf>), ExperimentError> {
         let plan = &self.fingerprint.settings;
-        let benches = (0..jobs).map(|_| Bench::new(plan)).collect::<Result<_, _>>()?;
+        let workers = (0..jobs).map(|_| Worker::new(plan)).collect::<Result<_, _>>()?;
         let remaining = self.cases[self.rows.len()..].iter().map(Ok);
-        in_order(benches, remaining, Bench::measure, |row| -> Result<(), ExperimentError> {
+        in_order(workers, remaining, Worker::measure, |row| -> Result<(), ExperimentError> {
             let row = row?;
             self.journal.append(&row)?;
             self.rows.push(row);

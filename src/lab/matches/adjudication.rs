@@ -30,7 +30,7 @@ impl Threshold {
     fn window(self, replies: &[Reply]) -> Option<Vec<i32>> {
         let recent = &replies[replies.len().checked_sub(2 * usize::from(self.moves))?..];
         let signed = recent.iter().rev().zip([1, -1].into_iter().cycle());
-        signed.map(|(reply, sign)| Some(sign * reply.thought.score?.centipawns())).collect()
+        signed.map(|(reply, sign)| Some(sign * reply.info.score?.centipawns())).collect()
     }
 
     /// Whether both engines hold the side that has just moved to be lost.
@@ -48,14 +48,14 @@ impl Threshold {
 mod tests {
     use std::time::Duration;
 
-    use super::super::player::{Evaluation, Thought};
+    use super::super::player::{Evaluation, SearchInfo};
     use super::*;
 
     fn judge(scores: &[Option<i32>]) -> (bool, bool) {
         let reply = |score: &Option<i32>| Reply {
             mv: "e2e4".parse().unwrap(),
             elapsed: Duration::ZERO,
-            thought: Thought { score: score.map(Evaluation::Centipawns), ..Thought::default() },
+            info: SearchInfo { score: score.map(Evaluation::Centipawns), ..SearchInfo::default() },
         };
         let replies: Vec<_> = scores.iter().map(reply).collect();
         let threshold: Threshold = "100,2".parse().unwrap();

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::options::{Declaration, Setting};
-use super::player::{Allowance, Evaluation, Fault, Player, Reply, Thought};
+use super::player::{Evaluation, Fault, MoveLimit, Player, Reply, SearchInfo};
 use super::process::{Process, Silence};
 use crate::chess::{Color, Game, Position, Variant};
 use crate::search::Limits;
@@ -84,14 +84,14 @@ impl External {
         patience: Duration,
         mut on_line: impl FnMut(Reply),
     ) -> Result<Reply, Fault> {
-        let (start, mut thought) = (Instant::now(), Thought::default());
+        let (start, mut info) = (Instant::now(), SearchInfo::default());
         let text = self.ask(command, "bestmove", patience, |line| {
-            if let Some(Ok(mv)) = read_info(line, &mut thought).map(|it| position.parse_uci(it)) {
-                on_line(Reply { mv, elapsed: start.elapsed(), thought });
+            if let Some(Ok(mv)) = read_info(line, &mut info).map(|it| position.parse_uci(it)) {
+                on_line(Reply { mv, elapsed: start.elapsed(), info });
             }
         })?;
         let elapsed = start.elapsed();
-        Ok(Reply { mv: position.parse_uci(&text).map_err(Fault::IllegalMove)?, elapsed, thought })
+        Ok(Reply { mv: position.parse_uci(&text).map_err(Fault::IllegalMove)?, elapsed, info })
     }
 
     fn synchronise(&mut self) -> Result<(), Fault> {
@@ -132,14 +132,14 @@ impl Player for External {
         self.synchronise()
     }
 
-    fn think(&mut self, game: &Game, allowance: &Allowance) -> Result<Reply, Fault> {
+    fn think(&mut self, game: &Game, move_limit: &MoveLimit) -> Result<Reply, Fault> {
         let turn = game.position().turn();
         self.set_up(game)?;
-        let flag_fall = match allowance {
-            Allowance::Nodes(_) => None,
-            Allowance::Time { clocks, margin } => Some(clocks.remaining(turn) + *margin),
+        let flag_fall = match move_limit {
+            MoveLimit::Nodes(_) => None,
+            MoveLimit::Time { clocks, margin } => Some(clocks.remaining(turn) + *margin),
         };
-        let (go, patience) = (go_command(allowance, turn), flag_fall.unwrap_or(self.patience));
+        let (go, patience) = (go_command(move_limit, turn), flag_fall.unwrap_or(self.patience));
         match self.go(game.position(), &go, patience, |_| {}) {
             Err(Fault::Hang { .. }) if flag_fall.is_some() => Err(Fault::Time),
             reply => reply,
@@ -168,10 +168,10 @@ fn position_command(game: &Game) -> String {
     command
 }
 
-fn go_command(allowance: &Allowance, turn: Color) -> String {
-    let clocks = match allowance {
-        Allowance::Nodes(nodes) => return format!("go nodes {nodes}"),
-        Allowance::Time { clocks, .. } => clocks,
+fn go_command(move_limit: &MoveLimit, turn: Color) -> String {
+    let clocks = match move_limit {
+        MoveLimit::Nodes(nodes) => return format!("go nodes {nodes}"),
+        MoveLimit::Time { clocks, .. } => clocks,
     };
     // Some engines take a time of zero for no limit.
     let [white, black] = Color::ALL.map(|color| clocks.remaining(color).as_millis().max(1));
@@ -181,20 +181,20 @@ fn go_command(allowance: &Allowance, turn: Color) -> String {
 }
 
 /// Gives the first move of the best line, if this has one.
-fn read_info<'a>(line: &'a str, thought: &mut Thought) -> Option<&'a str> {
+fn read_info<'a>(line: &'a str, info: &mut SearchInfo) -> Option<&'a str> {
     let words: Vec<&str> = line.split_whitespace().take_while(|&word| word != "string").collect();
     if words.first() != Some(&"info") {
         return None;
     }
     let after = |key| words.iter().skip_while(|&&word| word != key).nth(1);
     let number = |key| after(key)?.parse::<i32>().ok();
-    thought.nodes = thought.nodes.max(after("nodes").and_then(|nodes| nodes.parse().ok()));
-    thought.charged = thought.nodes;
+    info.nodes = info.nodes.max(after("nodes").and_then(|nodes| nodes.parse().ok()));
+    info.charged = info.nodes;
     let score = number("cp").map(Evaluation::Centipawns).or(number("mate").map(Evaluation::Mate));
     let is_best = number("multipv").is_none_or(|rank| rank <= 1);
     if score.is_some() && is_best {
-        thought.score = score;
-        thought.depth = after("depth").and_then(|depth| depth.parse().ok()).or(thought.depth);
+        info.score = score;
+        info.depth = after("depth").and_then(|depth| depth.parse().ok()).or(info.depth);
     }
     after("pv").copied().filter(|_| is_best)
 }
@@ -206,7 +206,7 @@ mod tests {
 
     #[test]
     fn the_last_best_line_gives_the_score_and_any_line_the_nodes() {
-        let mut thought = Thought::default();
+        let mut info = SearchInfo::default();
         for line in [
             "info depth 3 score cp 20 nodes 100 pv e2e4",
             "info depth 4 multipv 1 score mate -2 nodes 200",
@@ -215,17 +215,17 @@ mod tests {
             "info string nodes 999 score cp 1",
             "debug: nodes 999",
         ] {
-            read_info(line, &mut thought);
+            read_info(line, &mut info);
         }
         let expected = (Some(Evaluation::Mate(-2)), Some(4), Some(300));
-        assert_eq!((thought.score, thought.depth, thought.charged), expected);
+        assert_eq!((info.score, info.depth, info.charged), expected);
     }
 
     #[test]
     fn go_gives_both_clocks_and_never_a_zero() {
         let mut clocks = Clocks::new("40/2".parse().unwrap());
         clocks.press(Color::White, Duration::from_secs(2));
-        let go = go_command(&Allowance::Time { clocks, margin: Duration::ZERO }, Color::White);
+        let go = go_command(&MoveLimit::Time { clocks, margin: Duration::ZERO }, Color::White);
         assert_eq!(go, "go wtime 1 btime 2000 winc 0 binc 0 movestogo 39");
     }
 }

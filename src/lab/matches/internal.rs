@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
-use super::player::{Allowance, Evaluation, Fault, Player, Reply, Thought};
+use super::player::{Evaluation, Fault, MoveLimit, Player, Reply, SearchInfo};
 use crate::chess::{Game, Variant};
 use crate::search::{Clock, Engine, Limits, Score, Settings};
 use crate::work::Control;
@@ -25,11 +25,11 @@ impl Player for Internal {
         Ok(())
     }
 
-    fn think(&mut self, game: &Game, allowance: &Allowance) -> Result<Reply, Fault> {
+    fn think(&mut self, game: &Game, move_limit: &MoveLimit) -> Result<Reply, Fault> {
         let turn = game.position().turn();
-        let limits = match allowance {
-            Allowance::Nodes(nodes) => Limits::nodes(*nodes),
-            Allowance::Time { clocks, .. } => {
+        let limits = match move_limit {
+            MoveLimit::Nodes(nodes) => Limits::nodes(*nodes),
+            MoveLimit::Time { clocks, .. } => {
                 let clock = Clock {
                     remaining: clocks.remaining(turn),
                     increment: clocks.increment(),
@@ -49,7 +49,7 @@ impl Player for Internal {
         // The referee trusts our engine no more than any other.
         let mv = game.position().parse_uci(&mv.to_string()).map_err(Fault::IllegalMove)?;
         let work = report.work;
-        let thought = Thought {
+        let info = SearchInfo {
             score: Some(evaluation(report.lines[0].score)),
             depth: Some(report.depth),
             nodes: Some(work.nodes),
@@ -58,7 +58,7 @@ impl Player for Internal {
                 work.nodes + if self.engine.settings().count_probes { work.probes } else { 0 },
             ),
         };
-        Ok(Reply { mv, elapsed, thought })
+        Ok(Reply { mv, elapsed, info })
     }
 }
 

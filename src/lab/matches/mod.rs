@@ -28,10 +28,10 @@ pub use clock::{TimeControl, parse_seconds};
 pub use external::{External, patience_for};
 pub use openings::Openings;
 pub use options::Setting;
-pub use player::{Allowance, Evaluation, Fault, Reply};
+pub use player::{Evaluation, Fault, MoveLimit, Reply};
 pub use referee::{Limit, Rules};
 pub use resume::{Earlier, read_earlier};
-pub use side::{Entry, Seat, Side, SideError};
+pub use side::{EngineSlot, Entry, Side, SideError};
 pub use standings::{Standings, Tally};
 pub use statistics::{Hypothesis, Pairs, Sprt, SprtState};
 
@@ -91,9 +91,9 @@ impl Match {
         pool.in_place_scope(|scope| {
             // One job for each thread, so that a game never waits behind another in a search's pool.
             scope.spawn_broadcast(move |_, _| {
-                let mut seats = self.sides.each_ref().map(Seat::new);
+                let mut slots = self.sides.each_ref().map(EngineSlot::new);
                 while let Some(number) = schedule.lock().ok().and_then(|mut s| s.next())
-                    && let Some(finished) = self.play_game(number, &mut seats, is_over)
+                    && let Some(finished) = self.play_game(number, &mut slots, is_over)
                     && sender.send(finished).is_ok()
                 {}
             });
@@ -120,12 +120,12 @@ impl Match {
     fn play_game(
         &self,
         number: u64,
-        [a, b]: &mut [Seat<'_>; 2],
+        [a, b]: &mut [EngineSlot<'_>; 2],
         is_over: &AtomicBool,
     ) -> Option<Finished> {
-        let seats = if color_of(0, number) == Color::White { [a, b] } else { [b, a] };
+        let slots = if color_of(0, number) == Color::White { [a, b] } else { [b, a] };
         let opening = self.openings.of_pair(number / 2);
-        Some(Finished { number, played: self.rules.play(opening, seats, is_over)? })
+        Some(Finished { number, played: self.rules.play(opening, slots, is_over)? })
     }
 
     fn warn_of_fault(&self, finished: &Finished) {

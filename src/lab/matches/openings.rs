@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use sha2::{Digest, Sha256};
 
 use super::internal::Internal;
-use super::player::{Allowance, Fault, Player};
+use super::player::{Fault, MoveLimit, Player};
 use crate::chess::{Game, Position, Variant};
 use crate::files::read_within;
 use crate::formats::pgn::{GameError, Games, RawGame, starts_with_tag};
@@ -124,10 +124,10 @@ impl Openings {
 }
 
 fn is_level(game: &Game, judge: &mut Internal) -> bool {
-    let allowance = Allowance::Nodes(JUDGING_NODES);
-    let reply = judge.new_game(Variant::Standard).and_then(|()| judge.think(game, &allowance));
+    let move_limit = MoveLimit::Nodes(JUDGING_NODES);
+    let reply = judge.new_game(Variant::Standard).and_then(|()| judge.think(game, &move_limit));
     // If the search is broken, the games will show how; refusing every opening would hang.
-    let score = reply.ok().and_then(|reply| reply.thought.score);
+    let score = reply.ok().and_then(|reply| reply.info.score);
     score.is_none_or(|score| score.centipawns().abs() <= MAX_LEAD)
 }
 

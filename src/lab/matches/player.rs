@@ -11,11 +11,11 @@ pub trait Player: Send {
     fn new_game(&mut self, variant: Variant) -> Result<(), Fault>;
 
     /// Finds a legal move in a game that is not over.
-    fn think(&mut self, game: &Game, allowance: &Allowance) -> Result<Reply, Fault>;
+    fn think(&mut self, game: &Game, move_limit: &MoveLimit) -> Result<Reply, Fault>;
 }
 
 /// What one move may cost.
-pub enum Allowance {
+pub enum MoveLimit {
     Nodes(u64),
     /// The move is lost once the mover's time and the margin have passed.
     Time {
@@ -28,12 +28,12 @@ pub enum Allowance {
 pub struct Reply {
     pub mv: Move,
     pub elapsed: Duration,
-    pub thought: Thought,
+    pub info: SearchInfo,
 }
 
 /// What an engine says of its search. Another program may leave out any of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Thought {
+pub struct SearchInfo {
     pub score: Option<Evaluation>,
     pub depth: Option<u32>,
     pub nodes: Option<u64>,

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use super::adjudication::Threshold;
 use super::clock::{Clocks, TimeControl};
-use super::player::{Allowance, Fault, Reply};
-use super::side::Seat;
+use super::player::{Fault, MoveLimit, Reply};
+use super::side::EngineSlot;
 use crate::chess::{Color, Game, Outcome, Piece, Position, color_name};
 
 #[derive(Clone, Copy, Debug)]
@@ -132,13 +132,13 @@ impl Rules {
     pub fn play(
         &self,
         mut game: Game,
-        mut seats: [&mut Seat; 2],
+        mut slots: [&mut EngineSlot; 2],
         is_over: &AtomicBool,
     ) -> Option<Played> {
         let mut replies = Vec::new();
-        let ending = self.conduct(&mut game, &mut replies, &mut seats, is_over)?;
+        let ending = self.conduct(&mut game, &mut replies, &mut slots, is_over)?;
         if let Some((color, _)) = ending.fault() {
-            seats[color as usize].dismiss();
+            slots[color as usize].dismiss();
         }
         Some(Played { game, replies, ending })
     }
@@ -147,19 +147,19 @@ impl Rules {
         &self,
         game: &mut Game,
         replies: &mut Vec<Reply>,
-        seats: &mut [&mut Seat; 2],
+        slots: &mut [&mut EngineSlot; 2],
         is_over: &AtomicBool,
     ) -> Option<Ending> {
         let variant = game.start().variant();
-        for (seat, color) in seats.iter_mut().zip(Color::ALL) {
-            if let Err(fault) = seat.player().and_then(|player| player.new_game(variant)) {
+        for (slot, color) in slots.iter_mut().zip(Color::ALL) {
+            if let Err(fault) = slot.player().and_then(|player| player.new_game(variant)) {
                 return Some(Ending::Forfeit { loser: color, fault });
             }
         }
-        let mut allowance = match self.limit {
-            Limit::Nodes { budget, .. } => Allowance::Nodes(budget),
+        let mut move_limit = match self.limit {
+            Limit::Nodes { budget, .. } => MoveLimit::Nodes(budget),
             Limit::Time { control, margin } => {
-                Allowance::Time { clocks: Clocks::new(control), margin }
+                MoveLimit::Time { clocks: Clocks::new(control), margin }
             }
         };
         while !is_over.load(Relaxed) {
@@ -167,8 +167,8 @@ impl Rules {
                 return Some(ending);
             }
             let turn = game.position().turn();
-            let reply = seats[turn as usize].player().and_then(|it| it.think(game, &allowance));
-            match reply.and_then(|reply| self.charge(reply, turn, &mut allowance)) {
+            let reply = slots[turn as usize].player().and_then(|it| it.think(game, &move_limit));
+            match reply.and_then(|reply| self.charge(reply, turn, &mut move_limit)) {
                 Ok(reply) => {
                     game.play(reply.mv);
                     replies.push(reply);
@@ -180,14 +180,19 @@ impl Rules {
     }
 
     /// Passes a reply that kept to the limit, and takes its time off the clock.
-    fn charge(&self, reply: Reply, turn: Color, allowance: &mut Allowance) -> Result<Reply, Fault> {
+    fn charge(
+        &self,
+        reply: Reply,
+        turn: Color,
+        move_limit: &mut MoveLimit,
+    ) -> Result<Reply, Fault> {
         if let Limit::Nodes { budget, margin: Some(percent) } = self.limit
-            && let Some(charged) = reply.thought.charged
+            && let Some(charged) = reply.info.charged
             && charged.saturating_sub(budget) > budget.saturating_mul(percent.into()) / 100
         {
             return Err(Fault::Overspent { charged, budget });
         }
-        if let Allowance::Time { clocks, margin } = allowance {
+        if let MoveLimit::Time { clocks, margin } = move_limit {
             if reply.elapsed > clocks.remaining(turn) + *margin {
                 return Err(Fault::Time);
             }

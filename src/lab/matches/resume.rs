@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use sha2::{Digest, Sha256};
 
-use super::player::{Fault, Reply, Thought};
+use super::player::{Fault, Reply, SearchInfo};
 use super::referee::{Ending, Played};
 use super::transcript::{BOOK, EVENT, FORFEIT, SETTINGS};
 use super::{Finished, Match};
@@ -108,6 +108,6 @@ fn reply(mv: Move, comment: &str) -> Option<Reply> {
     let count = |label| words().find_map(|word| word.strip_prefix(label)?.parse().ok());
     let seconds = words().find_map(|word| word.strip_suffix('s')?.parse().ok())?;
     let (nodes, probes, charged) = (count("n="), count("p="), count("c="));
-    let thought = Thought { nodes, probes, charged: charged.or(nodes), ..Thought::default() };
-    Some(Reply { mv, elapsed: Duration::try_from_secs_f64(seconds).ok()?, thought })
+    let info = SearchInfo { nodes, probes, charged: charged.or(nodes), ..SearchInfo::default() };
+    Some(Reply { mv, elapsed: Duration::try_from_secs_f64(seconds).ok()?, info })
 }

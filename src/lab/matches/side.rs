@@ -206,12 +206,12 @@ fn split_command(command: &str) -> Option<Vec<String>> {
 }
 
 /// A side's place at one board. Its engine starts when first needed, and afresh after a fault.
-pub struct Seat<'a> {
+pub struct EngineSlot<'a> {
     side: &'a Side,
     player: Option<Box<dyn Player>>,
 }
 
-impl<'a> Seat<'a> {
+impl<'a> EngineSlot<'a> {
     pub fn new(side: &'a Side) -> Self {
         Self { side, player: None }
     }

@@ -54,18 +54,18 @@ pub struct Tally {
 }
 
 impl Tally {
-    fn add(&mut self, Reply { elapsed, thought, .. }: &Reply, limit: Limit) {
+    fn add(&mut self, Reply { elapsed, info, .. }: &Reply, limit: Limit) {
         let sum = |total: Option<u64>, more: Option<u64>| {
             more.map(|more| more.saturating_add(total.unwrap_or(0))).or(total)
         };
         self.moves += 1;
-        self.nodes = sum(self.nodes, thought.nodes);
-        self.probes = sum(self.probes, thought.probes);
+        self.nodes = sum(self.nodes, info.nodes);
+        self.probes = sum(self.probes, info.probes);
         self.seconds += elapsed.as_secs_f64();
-        self.max_nodes = self.max_nodes.max(thought.charged);
+        self.max_nodes = self.max_nodes.max(info.charged);
         if let Limit::Nodes { budget, .. } = limit {
-            self.moves_over_budget += u64::from(thought.charged > Some(budget));
-            self.moves_unchecked += u64::from(thought.charged.is_none());
+            self.moves_over_budget += u64::from(info.charged > Some(budget));
+            self.moves_unchecked += u64::from(info.charged.is_none());
         }
     }
 }

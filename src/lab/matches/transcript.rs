@@ -64,12 +64,12 @@ fn termination(ending: &Ending) -> &'static str {
 }
 
 /// `+0.31/9 0.012s n=10000 p=512`, which starts as other match runners' comments do.
-fn remark(Reply { elapsed, thought, .. }: &Reply) -> String {
-    let depth = thought.depth.unwrap_or(0);
-    let score = thought.score.map_or(String::new(), |score| format!("{score}/{depth} "));
+fn remark(Reply { elapsed, info, .. }: &Reply) -> String {
+    let depth = info.depth.unwrap_or(0);
+    let score = info.score.map_or(String::new(), |score| format!("{score}/{depth} "));
     let mut remark = format!("{score}{:.3}s", elapsed.as_secs_f64());
-    let charged = thought.charged.filter(|_| thought.charged != thought.nodes);
-    for (label, count) in [('n', thought.nodes), ('p', thought.probes), ('c', charged)] {
+    let charged = info.charged.filter(|_| info.charged != info.nodes);
+    for (label, count) in [('n', info.nodes), ('p', info.probes), ('c', charged)] {
         if let Some(count) = count {
             // Writing to a string cannot fail.
             let _ = write!(remark, " {label}={count}");

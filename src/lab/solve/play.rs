@@ -61,9 +61,9 @@ fn judge(record: &Record, report: &Report) -> Attempt {
     Attempt { solved, mv, work: report.work, seconds: report.elapsed.as_secs_f64() }
 }
 
-fn judge_reply(record: &Record, Reply { mv, elapsed, thought }: Reply) -> Attempt {
-    let mate = if let Some(Evaluation::Mate(moves)) = thought.score { Some(moves) } else { None };
-    let work = Work { nodes: thought.nodes.unwrap_or(0), probes: 0 };
+fn judge_reply(record: &Record, Reply { mv, elapsed, info }: Reply) -> Attempt {
+    let mate = if let Some(Evaluation::Mate(moves)) = info.score { Some(moves) } else { None };
+    let work = Work { nodes: info.nodes.unwrap_or(0), probes: 0 };
     Attempt {
         solved: record.is_solved_by(mv, mate),
         mv: Some(mv),

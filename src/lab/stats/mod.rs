@@ -17,7 +17,7 @@ use stopwatch::{Stopwatch, Timed};
 use summary::{Calibration, Cutoffs, ratio};
 
 /// The searches of one ordering.
-pub struct Survey {
+pub struct OrderingStats {
     engine: Engine,
     stopwatch: Arc<Stopwatch>,
     positions: u64,
@@ -29,7 +29,7 @@ pub struct Survey {
     log_branching: f64,
 }
 
-impl Survey {
+impl OrderingStats {
     pub fn new(settings: Settings) -> Result<Self, SetupError> {
         let (ordering, stopwatch) = (settings.ordering, Arc::<Stopwatch>::default());
         let timed = || Box::new(Timed(ordering.picker(), stopwatch.clone())) as _;

@@ -61,7 +61,7 @@ impl MovePicker for Counter {
 }
 
 fn survey(settings: &Settings, depth: u32) -> Summary {
-    let mut survey = Survey::new(settings.clone()).unwrap();
+    let mut survey = OrderingStats::new(settings.clone()).unwrap();
     for fen in FENS {
         survey.search(&position(fen), &Limits::depth(depth));
     }

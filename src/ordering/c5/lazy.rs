@@ -9,9 +9,9 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::Group;
+use super::bound::KeyBound;
 use super::plain::{Impact, StaticVector, text_order};
-use super::replies::{self, Suspects};
-use super::standing::Standing;
+use super::replies::{self, ReplySet};
 use crate::chess::{Checks, MAX_MOVES, Move, Position};
 use crate::ordering::Node;
 use crate::work::{Halt, Meter};
@@ -19,13 +19,13 @@ use crate::work::{Halt, Meter};
 struct Candidate {
     mv: Move,
     /// Once the move has been looked at, the position after it and the replies that can be the
-    /// worst. While those are `Suspects::Gaining`, its material is exact unless a reply mates.
-    examined: Option<(Position, Suspects)>,
+    /// worst. While those are `ReplySet::Gaining`, its material is exact unless a reply mates.
+    examined: Option<(Position, ReplySet)>,
 }
 
 pub struct LazyC5 {
     candidates: Vec<Candidate>,
-    standings: BinaryHeap<Standing>,
+    key_bounds: BinaryHeap<KeyBound>,
     /// The moves that share the greatest worst reply, by the rest of the key, best last.
     tied: Vec<(Impact, Reverse<[u8; 5]>, usize)>,
     started: bool,
@@ -43,7 +43,7 @@ impl Default for LazyC5 {
     fn default() -> Self {
         Self {
             candidates: Vec::with_capacity(MAX_MOVES),
-            standings: BinaryHeap::with_capacity(MAX_MOVES),
+            key_bounds: BinaryHeap::with_capacity(MAX_MOVES),
             tied: Vec::with_capacity(MAX_MOVES),
             started: false,
             left_out: None,
@@ -63,7 +63,7 @@ impl LazyC5 {
     /// Prepares for a new node, at which `left_out` is not to be ranked.
     pub fn reset_without(&mut self, left_out: Option<Move>) {
         self.candidates.clear();
-        self.standings.clear();
+        self.key_bounds.clear();
         self.tied.clear();
         (self.started, self.left_out) = (false, left_out);
         (self.racing, self.leader, self.last_worst_reply) = (true, None, None);
@@ -75,15 +75,15 @@ impl LazyC5 {
         }
         while let Some(index) = self.best_unless_mated(node, meter)? {
             self.leader = None;
-            let is_last = self.standings.is_empty() && self.tied.is_empty();
+            let is_last = self.key_bounds.is_empty() && self.tied.is_empty();
             let candidate = &mut self.candidates[index];
-            if let Some((next, suspects @ Suspects::Gaining(_))) = &mut candidate.examined
+            if let Some((next, candidates @ ReplySet::Gaining(_))) = &mut candidate.examined
                 && !is_last
                 && replies::any_mates(next, meter)?
             {
-                *suspects = Suspects::All;
+                *candidates = ReplySet::All;
                 let mated = StaticVector { terminal: -1, ..StaticVector::default() };
-                self.standings.push(Standing::settled(index, mated));
+                self.key_bounds.push(KeyBound::settled(index, mated));
                 continue;
             }
             // A node that wants a second move usually wants them all.
@@ -101,7 +101,7 @@ impl LazyC5 {
                 // A check may mate, and a stalemate would wipe out a deficit.
                 let may_mate = checks.gives_check(piece, mv) as i32;
                 let most = (material + position.gain(mv)).max(0);
-                self.standings.push(Standing::at_most(self.candidates.len(), may_mate, most));
+                self.key_bounds.push(KeyBound::at_most(self.candidates.len(), may_mate, most));
                 self.candidates.push(Candidate { mv, examined: None });
             }
         });
@@ -112,35 +112,35 @@ impl LazyC5 {
         if let Some((.., index)) = self.tied.pop() {
             return Ok(Some(index));
         }
-        let Some(mut top) = self.standings.pop() else { return Ok(None) };
-        while self.standings.peek().is_some_and(|&rival| !self.is_surely_above(top, rival)) {
+        let Some(mut top) = self.key_bounds.pop() else { return Ok(None) };
+        while self.key_bounds.peek().is_some_and(|&rival| !self.is_surely_above(top, rival)) {
             if top.is_settled() {
                 self.break_tie(top, node);
                 return self.best_unless_mated(node, meter);
             }
             top = self.examine(top.index(), node.position, meter)?;
-            if let Some(mut rival) = self.standings.peek_mut().filter(|rival| **rival > top) {
+            if let Some(mut rival) = self.key_bounds.peek_mut().filter(|rival| **rival > top) {
                 std::mem::swap(&mut *rival, &mut top);
             }
         }
         Ok(Some(top.index()))
     }
 
-    fn is_surely_above(&self, top: Standing, rival: Standing) -> bool {
+    fn is_surely_above(&self, top: KeyBound, rival: KeyBound) -> bool {
         if top.is_settled() {
             return top.has_greater_bound_than(rival);
         }
         top.has_more_material_than(rival)
-            && matches!(self.candidates[top.index()].examined, Some((_, Suspects::Gaining(_))))
+            && matches!(self.candidates[top.index()].examined, Some((_, ReplySet::Gaining(_))))
     }
 
     /// Ranks `top` and the moves with the same worst reply by the other nine coordinates.
-    fn break_tie(&mut self, top: Standing, node: &Node) {
-        let next_equal = |_: &Standing| {
-            self.standings.peek().filter(|&&rival| !top.has_greater_bound_than(rival))?;
-            self.standings.pop()
+    fn break_tie(&mut self, top: KeyBound, node: &Node) {
+        let next_equal = |_: &KeyBound| {
+            self.key_bounds.peek().filter(|&&rival| !top.has_greater_bound_than(rival))?;
+            self.key_bounds.pop()
         };
-        for index in std::iter::successors(Some(top), next_equal).map(Standing::index) {
+        for index in std::iter::successors(Some(top), next_equal).map(KeyBound::index) {
             let mv = self.candidates[index].mv;
             let impact = Impact::new(node.position, node.field(), mv).without(self.ablated);
             self.tied.push((impact, Reverse(text_order(node.position, mv)), index));
@@ -154,15 +154,15 @@ impl LazyC5 {
         index: usize,
         position: &Position,
         meter: &mut Meter,
-    ) -> Result<Standing, Halt> {
+    ) -> Result<KeyBound, Halt> {
         let candidate = &mut self.candidates[index];
-        let (next, suspects) = match &candidate.examined {
-            Some((next, suspects)) => (next, *suspects),
+        let (next, candidates) = match &candidate.examined {
+            Some((next, candidates)) => (next, *candidates),
             None => return candidate.weigh_material(index, position, self.ablated, meter),
         };
         let worst = replies::worst(
             next,
-            (suspects, self.ablated),
+            (candidates, self.ablated),
             self.leader,
             self.last_worst_reply,
             meter,
@@ -173,10 +173,10 @@ impl LazyC5 {
             |(v, _)| v,
         );
         if Some(vector) < self.leader {
-            return Ok(Standing::open(index, vector));
+            return Ok(KeyBound::open(index, vector));
         }
         self.leader = self.racing.then_some(vector);
-        Ok(Standing::settled(index, vector))
+        Ok(KeyBound::settled(index, vector))
     }
 }
 
@@ -187,26 +187,26 @@ impl Candidate {
         position: &Position,
         ablated: Option<Group>,
         meter: &mut Meter,
-    ) -> Result<Standing, Halt> {
+    ) -> Result<KeyBound, Halt> {
         meter.probe()?;
         let (mover, next) = (position.turn(), position.after(self.mv));
         if ablated == Some(Group::ReplyMaterial) {
-            self.examined = Some((next, Suspects::All));
-            return Ok(Standing::at_most(index, 0, 0));
+            self.examined = Some((next, ReplySet::All));
+            return Ok(KeyBound::at_most(index, 0, 0));
         }
         let Some(gain) = replies::greatest_gain(&next, meter)? else {
-            return Ok(Standing::settled(index, StaticVector::new(&next, mover)));
+            return Ok(KeyBound::settled(index, StaticVector::new(&next, mover)));
         };
         let material = next.material(mover) - gain;
-        let (most, suspects) = if replies::cannot_be_stalemated(&next, mover) {
-            (material, Suspects::Gaining(gain))
+        let (most, candidates) = if replies::cannot_be_stalemated(&next, mover) {
+            (material, ReplySet::Gaining(gain))
         } else {
-            (material.max(0), Suspects::All)
+            (material.max(0), ReplySet::All)
         };
-        self.examined = Some((next, suspects));
-        if ablated == Some(Group::ReplyField) && suspects != Suspects::All {
-            return Ok(Standing::settled(index, StaticVector { material, ..<_>::default() }));
+        self.examined = Some((next, candidates));
+        if ablated == Some(Group::ReplyField) && candidates != ReplySet::All {
+            return Ok(KeyBound::settled(index, StaticVector { material, ..<_>::default() }));
         }
-        Ok(Standing::at_most(index, 0, most))
+        Ok(KeyBound::at_most(index, 0, most))
     }
 }

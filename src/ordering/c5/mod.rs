@@ -3,13 +3,13 @@
 //! [`C5Key`] works out all fourteen coordinates as they are defined. [`LazyC5`] gives the same order
 //! to the search from as few of them as it can.
 
+mod bound;
 mod coordinates;
 mod groups;
 mod lazy;
 mod pickers;
 mod plain;
 mod replies;
-mod standing;
 
 pub use coordinates::COORDINATES;
 pub use groups::Group;

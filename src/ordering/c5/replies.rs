@@ -52,33 +52,33 @@ pub fn cannot_be_stalemated(position: &Position, color: Color) -> bool {
         let reach = position.piece_on(from).map(|p| attacks(p, color, from, position.occupied()));
         reach.is_some_and(|reach| !reach.is_subset(position.side(color)))
     };
-    let mobile_officers = (unpinnable & position.officers(color)).iter().filter(can_move);
-    pushes.len() >= 2 || pushes.len() as usize + mobile_officers.take(2).count() >= 2
+    let mobile_pieces = (unpinnable & position.non_pawns(color)).iter().filter(can_move);
+    pushes.len() >= 2 || pushes.len() as usize + mobile_pieces.take(2).count() >= 2
 }
 
 /// The replies that can still be the worst.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Suspects {
+pub enum ReplySet {
     /// No reply ends the game, so only those that win this much, the most there is.
     Gaining(i32),
     /// Some reply may stalemate.
     All,
 }
 
-/// The least vector among the suspects and the reply that gives it, or the first below `floor`.
+/// The least vector among `candidates` and the reply that gives it, or the first below `floor`.
 ///
 /// `likely` is tried first: the reply that was worst for one move is often bad for the next.
 pub fn worst(
     next: &Position,
-    (suspects, ablated): (Suspects, Option<Group>),
+    (candidates, ablated): (ReplySet, Option<Group>),
     floor: Option<StaticVector>,
     likely: Option<Move>,
     meter: &mut Meter,
 ) -> Result<Option<(StaticVector, Move)>, Halt> {
     let mover = !next.turn();
-    let is_suspect = |reply| match suspects {
-        Suspects::Gaining(gain) => next.gain(reply) == gain,
-        Suspects::All => true,
+    let is_suspect = |reply| match candidates {
+        ReplySet::Gaining(gain) => next.gain(reply) == gain,
+        ReplySet::All => true,
     };
     let mut worst: Option<(StaticVector, Move)> = None;
     let mut paid = Ok(());
@@ -87,9 +87,9 @@ pub fn worst(
             return;
         }
         paid = meter.probe();
-        let vector = match suspects {
-            Suspects::Gaining(_) => StaticVector::in_play(&next.after(reply), mover),
-            Suspects::All => StaticVector::new(&next.after(reply), mover),
+        let vector = match candidates {
+            ReplySet::Gaining(_) => StaticVector::in_play(&next.after(reply), mover),
+            ReplySet::All => StaticVector::new(&next.after(reply), mover),
         }
         .without(ablated);
         if worst.is_none_or(|(least, _)| vector < least) {
@@ -99,7 +99,7 @@ pub fn worst(
     let likely = likely.filter(|&reply| next.is_legal(reply) && is_suspect(reply));
     likely.into_iter().for_each(&mut examine);
     next.generate(|mut group| {
-        if matches!(suspects, Suspects::Gaining(1..)) {
+        if matches!(candidates, ReplySet::Gaining(1..)) {
             group.to &= next.noisy_targets(group.piece);
         }
         let others = group.into_iter().filter(|&reply| Some(reply) != likely && is_suspect(reply));

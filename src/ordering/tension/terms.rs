@@ -72,7 +72,7 @@ pub fn count(squares: BitBoard) -> usize {
 #[inline(always)]
 pub fn greatest(position: &Position, pieces: BitBoard) -> usize {
     let men = pieces - position.pieces(Piece::King);
-    let officers = men - position.pieces(Piece::Pawn);
+    let non_pawns = men - position.pieces(Piece::Pawn);
     let (majors, queens) = (men & position.straight_sliders(), men & position.pieces(Piece::Queen));
-    [men, officers, majors, queens].iter().map(|set| !set.is_empty() as usize).sum()
+    [men, non_pawns, majors, queens].iter().map(|set| !set.is_empty() as usize).sum()
 }

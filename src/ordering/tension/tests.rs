@@ -1,5 +1,5 @@
 use super::exact::policy::Policy;
-use super::play::inputs::Sight;
+use super::play::inputs::FieldDetail;
 use super::play::policy::{self as in_play, NAT, log_sum_exp};
 use super::*;
 use crate::chess::Position;
@@ -30,7 +30,9 @@ const fn cutoff_at(enough: i32, passes_left: i32) -> Aim {
 fn the_built_in_policies_fit_the_terms() {
     assert!(BUILT_IN.iter().all(|policy| *policy != Policy::default()));
     assert!(
-        Sight::ALL.iter().all(|&it| *in_play::Policy::built_in(it) != in_play::Policy::default())
+        FieldDetail::ALL
+            .iter()
+            .all(|&it| *in_play::Policy::built_in(it) != in_play::Policy::default())
     );
 }
 
@@ -128,16 +130,16 @@ fn the_probabilities_sum_to_one_and_treat_both_colours_alike() {
 #[test]
 fn the_policy_without_counts_cannot_tell_one_attacker_from_two() {
     // Black's second rook bears on d5 from h5, and not from h6.
-    let target_rows = |sight| {
+    let target_rows = |detail| {
         ["3rk3/8/8/7r/8/1BN5/8/4K3 w - -", "3rk3/8/7r/8/8/1BN5/8/4K3 w - -"].map(|fen| {
             let position = position(fen);
             let (node, mv) = (Node::root(&position), position.parse_move("Nd5").unwrap());
-            let inputs = play::inputs::Inputs::new(&node, sight);
+            let inputs = play::inputs::Inputs::new(&node, detail);
             inputs.of_move(&inputs.mover(position.mover(mv), mv.from), mv)[1]
         })
     };
-    let differs = |sight| target_rows(sight)[0] != target_rows(sight)[1];
-    assert_eq!(Sight::ALL.map(differs), [true, false, false]);
+    let differs = |detail| target_rows(detail)[0] != target_rows(detail)[1];
+    assert_eq!(FieldDetail::ALL.map(differs), [true, false, false]);
 }
 
 #[test]

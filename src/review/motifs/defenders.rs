@@ -22,7 +22,7 @@ fn blow(line: &Refutation, ply: usize, guard: Square) -> Option<Move> {
 
 pub fn removed(line: &Refutation, ply: usize) -> Option<Reason> {
     let (mv, position) = (line.capture(ply)?, line.position(ply));
-    let wins_a_piece = |blow: &Move| position.officers(!line.attacker).has(blow.to);
+    let wins_a_piece = |blow: &Move| position.non_pawns(!line.attacker).has(blow.to);
     let blow = blow(line, ply, mv.to).filter(|it| it.from != mv.to && wins_a_piece(it))?;
     let sentence =
         format!("{} takes {}, which guards {}", line.san(ply), the(position, mv.to), blow.to);

@@ -45,7 +45,7 @@ pub fn skewer(line: &Refutation, ply: usize) -> Option<Reason> {
     let (position, front, back) = (line.position(ply + 1), flight.from, capture.to);
     let is_skewer = capture.from == mv.to
         && get_between_rays(mv.to, back).has(front)
-        && position.officers(!line.attacker).has(back)
+        && position.non_pawns(!line.attacker).has(back)
         && worth(position, front) > worth(position, back)
         && line.pays(ply, ply + 2);
     is_skewer.then(|| {

@@ -85,7 +85,7 @@ pub fn trapped(line: &Refutation, ply: usize) -> Option<Reason> {
             && moves.iter().all(loses)
             && line.fall_of(square, ply + 1, 5).is_some_and(|end| line.pays(ply + 1, end))
     };
-    let square = position.officers(!line.attacker).iter().find(is_trapped)?;
+    let square = position.non_pawns(!line.attacker).iter().find(is_trapped)?;
     let (san, piece) = (line.san(ply), the(position, square));
     let is_hunted = reach(position, mv.to).has(square);
     let sentence =

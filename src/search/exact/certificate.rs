@@ -34,12 +34,12 @@ impl Pruning {
 }
 
 /// Fails rather than let a certificate pass its size limit.
-struct Limited<W> {
+struct SizeLimited<W> {
     out: W,
     bytes_left: u64,
 }
 
-impl<W: Write> Write for Limited<W> {
+impl<W: Write> Write for SizeLimited<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if bytes.len() as u64 > self.bytes_left {
             let cause = format!("a certificate may not be larger than {MAX_GIBIBYTES} GiB");
@@ -53,8 +53,8 @@ impl<W: Write> Write for Limited<W> {
     }
 }
 
-pub struct Scribe<W: Write> {
-    out: BufWriter<Limited<W>>,
+pub struct CertificateWriter<W: Write> {
+    out: BufWriter<SizeLimited<W>>,
     /// The first failure to write, after which nothing more is tried.
     status: io::Result<()>,
     goal: Goal,
@@ -65,10 +65,10 @@ pub struct Scribe<W: Write> {
     pruning: Pruning,
 }
 
-impl<W: Write> Scribe<W> {
+impl<W: Write> CertificateWriter<W> {
     fn new(goal: Goal, out: W) -> Self {
         Self {
-            out: BufWriter::new(Limited { out, bytes_left: MAX_GIBIBYTES << 30 }),
+            out: BufWriter::new(SizeLimited { out, bytes_left: MAX_GIBIBYTES << 30 }),
             status: Ok(()),
             goal,
             betas: ArrayVec::from_iter([goal.ceiling()]),
@@ -79,11 +79,11 @@ impl<W: Write> Scribe<W> {
     }
 
     pub fn begin(position: &Position, goal: Goal, out: W) -> Self {
-        let mut scribe = Self::new(goal, out);
-        scribe.write(|out| {
+        let mut writer = Self::new(goal, out);
+        writer.write(|out| {
             writeln!(out, "tension-certificate {VERSION}\nposition {position}\ngoal {goal}")
         });
-        scribe
+        writer
     }
 
     /// Writes the deleted root moves and the claim, if there is a claim to make.
@@ -107,7 +107,7 @@ impl<W: Write> Scribe<W> {
     }
 
     #[inline]
-    fn write(&mut self, write: impl FnOnce(&mut BufWriter<Limited<W>>) -> io::Result<()>) {
+    fn write(&mut self, write: impl FnOnce(&mut BufWriter<SizeLimited<W>>) -> io::Result<()>) {
         if self.status.is_ok() {
             self.status = write(&mut self.out);
         }
@@ -139,11 +139,11 @@ impl<W: Write> Scribe<W> {
     }
 }
 
-impl<W: Write> Observer for Scribe<W> {
-    type Branch = Scribe<SpooledTempFile>;
+impl<W: Write> Observer for CertificateWriter<W> {
+    type Branch = CertificateWriter<SpooledTempFile>;
 
     fn branch(goal: Goal) -> Self::Branch {
-        Scribe::new(goal, SpooledTempFile::new(SPOOL_BYTES))
+        CertificateWriter::new(goal, SpooledTempFile::new(SPOOL_BYTES))
     }
 
     fn join(&mut self, branch: Self::Branch, whole: bool) {
@@ -209,7 +209,7 @@ mod tests {
 
     #[test]
     fn nothing_is_written_past_the_size_limit() {
-        let mut limited = Limited { out: Vec::new(), bytes_left: 5 };
+        let mut limited = SizeLimited { out: Vec::new(), bytes_left: 5 };
         limited.write_all(b"e2e4").unwrap();
         assert_eq!(limited.write_all(b" .").unwrap_err().kind(), io::ErrorKind::FileTooLarge);
         assert_eq!(limited.out, b"e2e4");

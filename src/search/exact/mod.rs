@@ -3,18 +3,18 @@
 //!
 //! The algorithm and its leaf rule are frozen, so that only the ordering moves the counts.
 
+mod alpha_beta;
 mod certificate;
 #[cfg(test)]
 mod forgeries;
 mod goal;
-mod hints;
+mod move_table;
 mod observer;
 mod root;
 #[cfg(test)]
 mod tests;
 #[cfg(feature = "train")]
 mod trial;
-mod walk;
 
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -22,13 +22,13 @@ use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuildError};
 
+use alpha_beta::Searcher;
+use certificate::CertificateWriter;
 pub use certificate::Pruning;
-use certificate::Scribe;
 pub use goal::{Answer, Goal, Value};
-use hints::Hints;
+use move_table::MoveTable;
 use observer::Observer;
-use root::{Best, Team};
-use walk::Walk;
+use root::{Best, RootSearch};
 
 use super::thread_pool;
 use crate::chess::{Move, Position};
@@ -49,7 +49,7 @@ pub struct Proof {
 
 /// An exact search and its tables. Every call starts with the tables cold.
 pub struct Prover {
-    hints: Hints,
+    move_table: MoveTable,
     /// One for each thread.
     pickers: Vec<Box<dyn MovePicker>>,
     pool: Option<ThreadPool>,
@@ -58,7 +58,7 @@ pub struct Prover {
 impl Prover {
     /// A prover that runs on the caller's thread.
     pub fn new(ordering: Ordering) -> Self {
-        Self { hints: Hints::new(), pickers: vec![ordering.picker()], pool: None }
+        Self { move_table: MoveTable::new(), pickers: vec![ordering.picker()], pool: None }
     }
 
     /// A prover that shares out the root moves among `threads`.
@@ -84,9 +84,9 @@ impl Prover {
         budget: Budget,
         out: impl Write,
     ) -> io::Result<(Proof, Pruning)> {
-        let mut scribe = Scribe::begin(position, goal, out);
-        let proof = self.observe(position, goal, budget, &mut scribe);
-        Ok((proof, scribe.finish(position, &proof)?))
+        let mut writer = CertificateWriter::begin(position, goal, out);
+        let proof = self.observe(position, goal, budget, &mut writer);
+        Ok((proof, writer.finish(position, &proof)?))
     }
 
     /// The answer and every move that attains it, or `None` if the budget runs out.
@@ -96,12 +96,12 @@ impl Prover {
         goal: Goal,
         budget: Budget,
     ) -> Option<(Answer, Vec<Move>)> {
-        let mut team = self.team(budget);
-        let Best { score, mv: first } = team.deepen(position, goal, &mut ()).ok()?;
+        let mut root_search = self.root_search(budget);
+        let Best { score, mv: first } = root_search.deepen(position, goal, &mut ()).ok()?;
         let mut moves = Vec::new();
         if first.is_some() {
             for mv in position.legal_moves() {
-                if Some(mv) == first || team.attains(position, goal, mv, score).ok()? {
+                if Some(mv) == first || root_search.attains(position, goal, mv, score).ok()? {
                     moves.push(mv);
                 }
             }
@@ -117,7 +117,7 @@ impl Prover {
         goal: Goal,
         budget: Budget,
     ) -> Option<Answer> {
-        self.team(budget).score_of(position, goal, mv).ok().map(|score| goal.answer(score))
+        self.root_search(budget).score_of(position, goal, mv).ok().map(|score| goal.answer(score))
     }
 
     /// Whether the legal move `mv` is worth at least `pawns` at `depth`, or `None` if the budget runs
@@ -129,7 +129,7 @@ impl Prover {
         (depth, pawns): (u32, i32),
         budget: Budget,
     ) -> Option<bool> {
-        self.team(budget).attains(position, Goal::Depth(depth), mv, pawns).ok()
+        self.root_search(budget).attains(position, Goal::Depth(depth), mv, pawns).ok()
     }
 
     fn observe(
@@ -139,24 +139,25 @@ impl Prover {
         budget: Budget,
         observer: &mut impl Observer,
     ) -> Proof {
-        let mut team = self.team(budget);
+        let mut root_search = self.root_search(budget);
         let start = Instant::now();
-        let best = team.deepen(position, goal, observer).ok();
+        let best = root_search.deepen(position, goal, observer).ok();
         Proof {
             elapsed: start.elapsed(),
             answer: best.map(|best| goal.answer(best.score)),
             best: best.and_then(|best| best.mv),
-            work: team.walks.iter().map(Walk::work).sum(),
+            work: root_search.searchers.iter().map(Searcher::work).sum(),
         }
     }
 
-    fn team(&mut self, budget: Budget) -> Team<'_> {
-        self.hints.clear();
-        let (hints, budget) = (&self.hints, Arc::new(budget));
+    fn root_search(&mut self, budget: Budget) -> RootSearch<'_> {
+        self.move_table.clear();
+        let (move_table, budget) = (&self.move_table, Arc::new(budget));
         self.pickers.iter_mut().for_each(|picker| picker.clear());
         let pickers = self.pickers.iter_mut();
-        let walks =
-            pickers.map(|it| Walk::new(&mut **it, hints, Meter::new(budget.clone()))).collect();
-        Team { walks, hints, budget, pool: self.pool.as_ref() }
+        let searchers = pickers
+            .map(|it| Searcher::new(&mut **it, move_table, Meter::new(budget.clone())))
+            .collect();
+        RootSearch { searchers, move_table, budget, pool: self.pool.as_ref() }
     }
 }

@@ -6,10 +6,10 @@ use std::sync::atomic::{AtomicI32, AtomicUsize};
 
 use rayon::ThreadPool;
 
+use super::alpha_beta::{Frame, Searcher};
 use super::goal::{Goal, Score};
-use super::hints::Hints;
+use super::move_table::MoveTable;
 use super::observer::Observer;
-use super::walk::{Frame, Walk};
 use crate::chess::{Move, MoveList, Position};
 use crate::work::{Budget, Halt};
 
@@ -27,15 +27,15 @@ impl Best {
     }
 }
 
-/// The threads of one proof. The first walk also runs the root, on the caller's thread.
-pub struct Team<'a> {
-    pub walks: Vec<Walk<'a>>,
-    pub hints: &'a Hints,
+/// The threads of one proof. The first searcher also runs the root, on the caller's thread.
+pub struct RootSearch<'a> {
+    pub searchers: Vec<Searcher<'a>>,
+    pub move_table: &'a MoveTable,
     pub budget: Arc<Budget>,
     pub pool: Option<&'a ThreadPool>,
 }
 
-impl Team<'_> {
+impl RootSearch<'_> {
     /// Runs every pass. The observer sees the last, which alone bears on the answer.
     pub fn deepen(
         &mut self,
@@ -51,7 +51,7 @@ impl Team<'_> {
 
     /// The exact score of one root move.
     pub fn score_of(&mut self, position: &Position, goal: Goal, mv: Move) -> Result<Score, Halt> {
-        let mut pass = |frame| self.walks[0].play(position, mv, &frame, &mut ());
+        let mut pass = |frame| self.searchers[0].play(position, mv, &frame, &mut ());
         for frame in earlier_passes(position, goal)? {
             pass(frame)?;
         }
@@ -68,7 +68,7 @@ impl Team<'_> {
     ) -> Result<bool, Halt> {
         let mut frame = Frame::root(position, goal);
         (frame.alpha, frame.beta, frame.is_pv) = (score - 1, score, false);
-        Ok(self.walks[0].play(position, mv, &frame, &mut ())? >= score)
+        Ok(self.searchers[0].play(position, mv, &frame, &mut ())? >= score)
     }
 
     fn pass(
@@ -77,28 +77,28 @@ impl Team<'_> {
         mut frame: Frame,
         observer: &mut impl Observer,
     ) -> Result<Best, Halt> {
-        let mut node = self.walks[0].open(position, &frame);
+        let mut node = self.searchers[0].open(position, &frame);
         let mut best = Best { score: frame.alpha, mv: None };
         while best.score < frame.beta
-            && let Some(mv) = self.walks[0].next_move(&node)?
+            && let Some(mv) = self.searchers[0].next_move(&node)?
         {
             if let Some(pool) = self.pool.filter(|_| !frame.is_pv) {
                 let mut rest = MoveList::from_iter([mv]);
-                while let Some(mv) = self.walks[0].next_move(&node)? {
+                while let Some(mv) = self.searchers[0].next_move(&node)? {
                     rest.push(mv);
                 }
-                best = self.share(pool, &Share::new(position, frame, &rest), best, observer)?;
+                best = self.share(pool, &RootQueue::new(position, frame, &rest), best, observer)?;
                 break;
             }
             best.consider(
                 mv,
-                search_root_move(&mut self.walks[0], position, mv, &frame, observer)?,
+                search_root_move(&mut self.searchers[0], position, mv, &frame, observer)?,
             );
             (frame.alpha, frame.is_pv) = (best.score, false);
             node.aim = frame.aim();
         }
         match best.mv {
-            Some(mv) => self.hints.put(position, mv),
+            Some(mv) => self.move_table.put(position, mv),
             None => best.score = frame.goal.score_without_moves(0, position.in_check()),
         }
         Ok(best)
@@ -108,19 +108,20 @@ impl Team<'_> {
     fn share<O: Observer>(
         &mut self,
         pool: &ThreadPool,
-        share: &Share,
+        share: &RootQueue,
         mut best: Best,
         observer: &mut O,
     ) -> Result<Best, Halt> {
         let (budget, mut halted) = (&self.budget, false);
         // Bounded, so that finished trees wait for a slow reader without piling up.
-        let (sender, results) = crossbeam_channel::bounded(self.walks.len());
+        let (sender, results) = crossbeam_channel::bounded(self.searchers.len());
         pool.in_place_scope(|scope| {
-            for (walk, sender) in self.walks.iter_mut().zip(std::iter::repeat(sender)) {
+            for (searcher, sender) in self.searchers.iter_mut().zip(std::iter::repeat(sender)) {
                 scope.spawn(move |_| {
                     while let Some((mv, frame)) = share.take() {
                         let mut branch = O::branch(frame.goal);
-                        let score = search_root_move(walk, share.position, mv, &frame, &mut branch);
+                        let score =
+                            search_root_move(searcher, share.position, mv, &frame, &mut branch);
                         // Sent before the bound rises, so no result arrives ahead of one it rests on.
                         let _ = sender.send((mv, score, branch));
                         if !share.settle(score) {
@@ -142,7 +143,7 @@ impl Team<'_> {
 }
 
 /// The root moves that wait for a thread, in ranked order, and the bound that they must beat.
-struct Share<'a> {
+struct RootQueue<'a> {
     position: &'a Position,
     frame: Frame,
     moves: &'a [Move],
@@ -150,7 +151,7 @@ struct Share<'a> {
     alpha: AtomicI32,
 }
 
-impl<'a> Share<'a> {
+impl<'a> RootQueue<'a> {
     fn new(position: &'a Position, frame: Frame, moves: &'a [Move]) -> Self {
         Self { position, frame, moves, taken: 0.into(), alpha: frame.alpha.into() }
     }
@@ -180,13 +181,13 @@ fn earlier_passes(position: &Position, goal: Goal) -> Result<impl Iterator<Item 
 }
 
 fn search_root_move(
-    walk: &mut Walk,
+    searcher: &mut Searcher,
     position: &Position,
     mv: Move,
     frame: &Frame,
     observer: &mut impl Observer,
 ) -> Result<Score, Halt> {
-    let score = walk.play(position, mv, frame, observer)?;
+    let score = searcher.play(position, mv, frame, observer)?;
     observer.root_move_scored(score, frame.alpha);
     Ok(score)
 }

@@ -1,8 +1,8 @@
 //! Searching each of a node's moves by itself, to learn which an ordering should put first.
 
+use super::alpha_beta::{Frame, Searcher};
 use super::goal::{Goal, SUCCESS, Score};
-use super::walk::{Frame, Walk};
-use super::{Hints, Prover};
+use super::{MoveTable, Prover};
 use crate::chess::{Move, Position};
 use crate::ordering::{Aim, MovePicker};
 use crate::work::{Budget, Control, Meter};
@@ -10,7 +10,7 @@ use crate::work::{Budget, Control, Meter};
 impl Prover {
     /// A prover on one thread, for an ordering that has no name.
     pub fn with_pickers(new_picker: impl Fn() -> Box<dyn MovePicker>) -> Self {
-        Self { hints: Hints::new(), pickers: vec![new_picker()], pool: None }
+        Self { move_table: MoveTable::new(), pickers: vec![new_picker()], pool: None }
     }
 
     /// For each of the moves of a node with this aim, ply and depth: its score if that matters to
@@ -32,12 +32,15 @@ impl Prover {
         let passes_left = if let Aim::Material { passes_left, .. } = aim { passes_left } else { 0 };
         let frame =
             Frame { alpha, beta, is_pv: false, ply, passes_left, ..Frame::root(position, goal) };
-        self.hints.clear();
+        self.move_table.clear();
         let attempt = |&mv: &Move| {
             let meter = Meter::new(Budget::new(Some(limit), Control::default()).into());
-            let mut walk = Walk::new(&mut *self.pickers[0], &self.hints, meter);
-            let score = walk.play(position, mv, &frame, &mut ()).ok();
-            (score.filter(|&score| score > alpha).map(|score| score.min(beta)), walk.work().nodes)
+            let mut searcher = Searcher::new(&mut *self.pickers[0], &self.move_table, meter);
+            let score = searcher.play(position, mv, &frame, &mut ()).ok();
+            (
+                score.filter(|&score| score > alpha).map(|score| score.min(beta)),
+                searcher.work().nodes,
+            )
         };
         moves.iter().map(attempt).collect()
     }

@@ -1,10 +1,10 @@
 //! `go mate`: the solver's findings as the reports of a search.
 
-use super::solver::{Means, Question, Solution, solve};
+use super::solver::{Question, Resources, Solution, solve};
 use crate::search::{Line, Report, Score};
 
 /// With no mate, the answer is the play search's.
-pub fn go_mate(means: Means, moves: u32, on_iteration: &mut dyn FnMut(&Report)) -> Report {
+pub fn go_mate(resources: Resources, moves: u32, on_iteration: &mut dyn FnMut(&Report)) -> Report {
     let mut shown = None;
     let mut show_news = |solution: &Solution| {
         let report = report(solution);
@@ -13,7 +13,7 @@ pub fn go_mate(means: Means, moves: u32, on_iteration: &mut dyn FnMut(&Report)) 
             on_iteration(&report);
         }
     };
-    report(&solve(means, Question::mate_within(moves), &mut show_news))
+    report(&solve(resources, Question::mate_within(moves), &mut show_news))
 }
 
 fn report(Solution { proof, play, work, elapsed, is_settled, .. }: &Solution) -> Report {

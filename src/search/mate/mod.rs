@@ -26,4 +26,4 @@ pub use certificate::write_certificate;
 pub use go::go_mate;
 pub use parameters::{MAX_MOVES, PLAY_HASH_SHARE, PLAY_MAX_HASH_MB};
 pub use proof::Proof;
-pub use solver::{Means, Question, Solution, solve};
+pub use solver::{Question, Resources, Solution, solve};

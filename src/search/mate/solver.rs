@@ -52,7 +52,7 @@ impl Question {
 }
 
 /// What the solver may use.
-pub struct Means<'a> {
+pub struct Resources<'a> {
     pub game: &'a Game,
     pub root_moves: Vec<Move>,
     pub nodes: Option<u64>,
@@ -81,13 +81,17 @@ pub struct Solution {
 }
 
 /// `on_progress` hears of each round and each new mate.
-pub fn solve(means: Means, question: Question, on_progress: &mut dyn FnMut(&Solution)) -> Solution {
-    let rules = Rules::new(means.game, means.root_moves.clone());
+pub fn solve(
+    resources: Resources,
+    question: Question,
+    on_progress: &mut dyn FnMut(&Solution),
+) -> Solution {
+    let rules = Rules::new(resources.game, resources.root_moves.clone());
     let provers =
-        Provers::new(Table::new(means.table_bytes), rules, question.uses_field, means.pool);
-    let (root, started) = (means.game.position(), Instant::now());
+        Provers::new(Table::new(resources.table_bytes), rules, question.uses_field, resources.pool);
+    let (root, started) = (resources.game.position(), Instant::now());
     let mut solver =
-        Solver { means, root, provers, started, solution: Solution::default(), on_progress };
+        Solver { resources, root, provers, started, solution: Solution::default(), on_progress };
     solver.find_mate(question);
     if question.wants_keys {
         solver.find_keys(question);
@@ -96,7 +100,7 @@ pub fn solve(means: Means, question: Question, on_progress: &mut dyn FnMut(&Solu
 }
 
 struct Solver<'a, 'b> {
-    means: Means<'a>,
+    resources: Resources<'a>,
     root: &'a Position,
     provers: Provers<'a>,
     started: Instant,
@@ -147,7 +151,7 @@ impl Solver<'_, '_> {
         let is_open_ended = question.is_mated_within.is_some();
         let plies = if is_open_ended { proof.plies } else { question.bounds()[0] };
         self.solution.keys = proof.at(self.root).1;
-        self.solution.undecided = self.means.root_moves.clone();
+        self.solution.undecided = self.resources.root_moves.clone();
         self.solution.undecided.retain(|mv| !self.solution.keys.contains(mv));
         let mut turn = p::FIRST_TURN;
         while !self.solution.undecided.is_empty() && !self.is_spent() {
@@ -185,10 +189,10 @@ impl Solver<'_, '_> {
 
     fn play(&mut self, nodes: u64) {
         let nodes = nodes.min(self.nodes_left());
-        let report = (self.means.play)(nodes);
+        let report = (self.resources.play)(nodes);
         self.solution.work += report.work;
         if self.solution.play.as_ref().is_none_or(|last| report.depth >= last.depth) {
-            let (tt, root_score) = (self.means.tt, report.lines[0].score);
+            let (tt, root_score) = (self.resources.tt, report.lines[0].score);
             let guide = report.best_move().map(|root_move| Guide { tt, root_move, root_score });
             self.provers.guide = guide.filter(|_| root_score.is_mate());
             self.solution.play = Some(report);
@@ -214,9 +218,11 @@ impl Solver<'_, '_> {
     }
 
     fn spend<T>(&mut self, nodes: u64, work: impl FnOnce(&mut Provers, &Arc<Budget>) -> T) -> T {
-        let budget = Budget::new(Some(nodes.min(self.nodes_left())), self.means.control.clone());
         let budget =
-            Arc::new(budget.charging_probes(self.means.counts_probes).within(self.means.time));
+            Budget::new(Some(nodes.min(self.nodes_left())), self.resources.control.clone());
+        let budget = Arc::new(
+            budget.charging_probes(self.resources.counts_probes).within(self.resources.time),
+        );
         let result = work(&mut self.provers, &budget);
         self.solution.work += budget.spent();
         result
@@ -224,12 +230,12 @@ impl Solver<'_, '_> {
 
     fn nodes_left(&self) -> u64 {
         let Work { nodes, probes } = self.solution.work;
-        let spent = nodes + if self.means.counts_probes { probes } else { 0 };
-        self.means.nodes.unwrap_or(u64::MAX).saturating_sub(spent)
+        let spent = nodes + if self.resources.counts_probes { probes } else { 0 };
+        self.resources.nodes.unwrap_or(u64::MAX).saturating_sub(spent)
     }
 
     fn is_spent(&self) -> bool {
-        let Means { control, time, .. } = self.means;
+        let Resources { control, time, .. } = self.resources;
         self.nodes_left() == 0
             || control.is_stopped()
             || time.is_some_and(|it| control.has_used(it))

@@ -24,7 +24,7 @@ impl Candidate {
     }
 
     #[inline]
-    pub fn is_calm(&self) -> bool {
+    pub fn is_quiet_non_check(&self) -> bool {
         self.is_quiet && !self.gives_check
     }
 }

@@ -4,17 +4,17 @@
 use super::parameters as p;
 use crate::chess::{BitBoard, Color, Piece, Position};
 use crate::eval::bare_king;
-use crate::ordering::{Recent, Step};
+use crate::ordering::{PieceTo, Recent};
 use crate::search::Score;
 
-const LIKENESSES: usize = 4;
+const TABLES: usize = 4;
 
-/// By likeness, its hash, and the side to move.
+/// By table, hash, and the side to move.
 pub struct CorrectionHistory(Vec<[i16; Color::NUM]>);
 
 impl Default for CorrectionHistory {
     fn default() -> Self {
-        Self(vec![[0; _]; LIKENESSES << p::CORRECTION_BITS])
+        Self(vec![[0; _]; TABLES << p::CORRECTION_BITS])
     }
 }
 
@@ -53,23 +53,23 @@ pub fn apply(correction: i32, position: &Position, evaluation: Score) -> Score {
 }
 
 #[inline(always)]
-fn indices(position: &Position, recent: &Recent) -> [usize; LIKENESSES] {
+fn indices(position: &Position, recent: &Recent) -> [usize; TABLES] {
     const ODD: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xd6e8_feb8_6659_fd93];
     let pawns = position.pieces(Piece::Pawn);
     let pieces_of = |color| {
         let pieces = position.side(color) - pawns;
         [pieces, pieces & position.straight_sliders()]
     };
-    let likenesses = [
+    let keys = [
         Color::ALL.map(|color| pawns & position.side(color)),
         pieces_of(Color::White),
         pieces_of(Color::Black),
         // Continuation correction history.
-        [recent[0], recent[1]].map(|step| BitBoard(step.map_or(Step::COUNT, Step::index) as u64)),
+        [recent[0], recent[1]].map(|it| BitBoard(it.map_or(PieceTo::COUNT, PieceTo::index) as u64)),
     ];
     std::array::from_fn(|table| {
         // A product spreads only upwards, so the high ranks are folded down first.
-        let [first, second] = likenesses[table].map(|squares| squares.0 ^ squares.0 >> 29);
+        let [first, second] = keys[table].map(|squares| squares.0 ^ squares.0 >> 29);
         let hash = first.wrapping_mul(ODD[0]) ^ second.wrapping_mul(ODD[1]);
         table << p::CORRECTION_BITS | (hash >> (u64::BITS - p::CORRECTION_BITS)) as usize
     })
@@ -85,7 +85,7 @@ mod tests {
     fn a_repeated_error_is_learned_for_like_positions_only() {
         let learned = position("4k3/pp6/8/8/8/8/PPP5/4K3 w - -");
         let mut corrections = CorrectionHistory::default();
-        let after = |to| [Some(Step::of(Color::Black, Piece::King, to)), None, None, None];
+        let after = |to| [Some(PieceTo::of(Color::Black, Piece::King, to)), None, None, None];
         for _ in 0..200 {
             let error = 90 - corrections.of(&learned, &after(Square::E8));
             corrections.learn(&learned, &after(Square::E8), error, 4);

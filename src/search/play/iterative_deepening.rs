@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::time::Instant;
 
 use super::parameters as p;
-use super::root::{Interrupted, Team};
+use super::root::{Interrupted, RootSearch};
 use super::searcher::Task;
 use super::window::Window;
 use crate::chess::Move;
@@ -12,13 +12,17 @@ use crate::search::tt::{Bound, TranspositionTable};
 use crate::search::{Limits, Line, Report, Score};
 
 /// Runs the iterations that the limits allow, and reports each.
-pub fn deepen(task: &Task, mut team: Team, on_iteration: &mut dyn FnMut(&Report)) -> Report {
+pub fn deepen(
+    task: &Task,
+    mut search: RootSearch,
+    on_iteration: &mut dyn FnMut(&Report),
+) -> Report {
     let started = Instant::now();
     let Task { limits, control, moves, syzygy, .. } = task;
-    let report = |team: &mut Team, depth, lines: &[Line]| Report {
+    let report = |search: &mut RootSearch, depth, lines: &[Line]| Report {
         depth,
-        selective_depth: team.seldepth(),
-        work: team.work(),
+        selective_depth: search.seldepth(),
+        work: search.work(),
         elapsed: started.elapsed(),
         table_permille: task.tt.fill_permille(),
         tablebase_hits: syzygy.hits(),
@@ -30,7 +34,7 @@ pub fn deepen(task: &Task, mut team: Team, on_iteration: &mut dyn FnMut(&Report)
     let (mut reached, mut stability, mut fall) = (0, 0, 0);
     while !moves.is_empty() && reached < limits.depth.unwrap_or(u32::MAX).min(p::MAX_DEPTH) {
         let previous = if reached == 0 { &[] } else { &lines[..] };
-        match iterate(task, &mut team, previous, reached + 1) {
+        match iterate(task, &mut search, previous, reached + 1) {
             Ok(found) => {
                 stability = if found[0].moves[0] == lines[0].moves[0] { stability + 1 } else { 0 };
                 // What the last few iterations lost, the latest counting most.
@@ -42,12 +46,12 @@ pub fn deepen(task: &Task, mut team: Team, on_iteration: &mut dyn FnMut(&Report)
                 if let Some(line) = improvement.filter(|_| reached > 0 && lines.len() == 1) {
                     lines = vec![line];
                 }
-                avoid_refuted_move(task, &team, &mut lines);
+                avoid_refuted_move(task, &search, &mut lines);
                 break;
             }
         }
-        on_iteration(&report(&mut team, reached, &lines));
-        let time_scale = time_scale(stability, team.node_share(lines[0].moves[0]), fall);
+        on_iteration(&report(&mut search, reached, &lines));
+        let time_scale = time_scale(stability, search.node_share(lines[0].moves[0]), fall);
         let is_late =
             task.deadlines.soft.is_some_and(|it| control.has_used(it.mul_f64(time_scale)));
         let is_forced = limits.clock.is_some() && moves.len() == 1;
@@ -55,13 +59,13 @@ pub fn deepen(task: &Task, mut team: Team, on_iteration: &mut dyn FnMut(&Report)
             break;
         }
     }
-    report(&mut team, reached, &lines)
+    report(&mut search, reached, &lines)
 }
 
 /// If the unfinished iteration has shown that the best move so far loses, one that may not takes its
 /// place. The score stays that of the last whole iteration.
-fn avoid_refuted_move(task: &Task, team: &Team, lines: &mut Vec<Line>) {
-    let unrefuted = team.unrefuted(&task.syzygy.best_of(&task.moves));
+fn avoid_refuted_move(task: &Task, search: &RootSearch, lines: &mut Vec<Line>) {
+    let unrefuted = search.unrefuted(&task.syzygy.best_of(&task.moves));
     let (score, is_unrefuted) = (lines[0].score, |line: &Line| unrefuted.contains(&line.moves[0]));
     if let Some(&mv) = unrefuted.first()
         && !is_unrefuted(&lines[0])
@@ -75,10 +79,10 @@ fn avoid_refuted_move(task: &Task, team: &Team, lines: &mut Vec<Line>) {
 }
 
 /// Deepens in silence until the budget closes. Returns its last whole iteration's depth and best line.
-pub fn assist(task: &Task, mut team: Team) -> Option<(u32, Line)> {
+pub fn assist(task: &Task, mut search: RootSearch) -> Option<(u32, Line)> {
     let (mut lines, mut reached) = (Vec::new(), 0);
     while reached < task.limits.depth.unwrap_or(u32::MAX).min(p::MAX_DEPTH)
-        && let Ok(found) = iterate(task, &mut team, &lines, reached + 1)
+        && let Ok(found) = iterate(task, &mut search, &lines, reached + 1)
     {
         (lines, reached) = (found, reached + 1);
     }
@@ -112,17 +116,17 @@ pub fn unsearched_line(task: &Task) -> Line {
 /// The best lines at `depth`, each found among the moves that the ones before it left.
 fn iterate(
     task: &Task,
-    team: &mut Team,
+    search: &mut RootSearch,
     previous: &[Line],
     depth: u32,
 ) -> Result<Vec<Line>, Interrupted> {
-    team.iteration = depth as i32;
+    search.iteration = depth as i32;
     let mut left = task.moves.clone();
     let mut lines = Vec::new();
     while lines.len() < task.settings.multi_pv && !left.is_empty() {
         let choices = task.syzygy.best_of(&left);
         let expected = previous.iter().find(|line| choices.contains(&line.moves[0]));
-        let line = aspiration_search(task, team, &choices, expected)?;
+        let line = aspiration_search(task, search, &choices, expected)?;
         left.retain(|&mv| mv != line.moves[0]);
         lines.push(line);
     }
@@ -133,18 +137,18 @@ fn iterate(
 /// The best of `moves`, sought first in a narrow window round the `expected` line's score.
 fn aspiration_search(
     task: &Task,
-    team: &mut Team,
+    search: &mut RootSearch,
     moves: &[Move],
     expected: Option<&Line>,
 ) -> Result<Line, Interrupted> {
     let mut previous_best = expected.map(|line| line.moves[0]);
     let (mut margin, mut reduction) = (p::aspiration_margin(), 0);
-    let guess = expected.filter(|_| team.iteration >= p::ASPIRATION_MIN_DEPTH);
+    let guess = expected.filter(|_| search.iteration >= p::ASPIRATION_MIN_DEPTH);
     let mut window = guess.map_or(Window::OPEN, |line| Window::around(line.score, margin));
     let mut failed_high = None;
     loop {
-        let depth = team.iteration - reduction;
-        let line = team.best_line(moves, previous_best, window, depth).map_err(|halted| {
+        let depth = search.iteration - reduction;
+        let line = search.best_line(moves, previous_best, window, depth).map_err(|halted| {
             Interrupted { improvement: halted.improvement.or_else(|| failed_high.take()) }
         })?;
         margin *= 2;
@@ -168,7 +172,7 @@ fn aspiration_search(
             task.settings.multi_pv == 1 && !score.is_decisive() && task.syzygy.grade(mv).is_none()
         };
         if let Some(mv) = previous_best.filter(is_shown) {
-            team.announce_bound(mv, score, is_lower);
+            search.announce_bound(mv, score, is_lower);
         }
     }
 }

@@ -7,7 +7,7 @@ use rayon::ThreadPool;
 use super::iterative_deepening::{assist, deepen};
 use super::parameters::{PARALLEL_MIN_DEPTH, VOTE_BASE};
 use super::quick;
-use super::root::Team;
+use super::root::RootSearch;
 use super::searcher::{Task, ThreadData};
 use crate::search::settings::Parallel;
 use crate::search::{Line, Report};
@@ -33,9 +33,9 @@ pub fn search<'a>(
         // Led from inside the pool, no step waits for a thread to wake: on a busy machine the
         // leader takes back the work that no other has begun.
         (Some(pool), Parallel::Root) => {
-            pool.install(|| deepen(task, Team::new(task, threads, &budget), on_iteration))
+            pool.install(|| deepen(task, RootSearch::new(task, threads, &budget), on_iteration))
         }
-        (None, _) => deepen(task, Team::new(task, threads, &budget), on_iteration),
+        (None, _) => deepen(task, RootSearch::new(task, threads, &budget), on_iteration),
     }
 }
 
@@ -49,10 +49,10 @@ fn share_table<'a>(
     on_iteration: &mut dyn FnMut(&Report),
 ) -> Report {
     let (first, others) = threads.split_at_mut(1);
-    let mut helpers = others.chunks_mut(1).map(|data| Team::new(task, data, budget).silent());
-    let (sender, opinions) = crossbeam_channel::unbounded();
+    let mut helpers = others.chunks_mut(1).map(|data| RootSearch::new(task, data, budget).silent());
+    let (sender, results) = crossbeam_channel::unbounded();
     let report = pool.in_place_scope(|scope| {
-        let report = deepen(task, Team::new(task, first, budget), &mut |report| {
+        let report = deepen(task, RootSearch::new(task, first, budget), &mut |report| {
             on_iteration(report);
             // Any sooner, and they could take all of a small node budget from the first thread.
             if report.depth as i32 + 1 == PARALLEL_MIN_DEPTH {
@@ -67,8 +67,8 @@ fn share_table<'a>(
     let mut report = Report { work: budget.spent(), ..report };
     if let [line] = &mut report.lines[..] {
         let own = (report.depth, line.clone());
-        let opinions: Vec<_> = opinions.try_iter().flatten().collect();
-        if let Some((depth, winner)) = vote(&own, &opinions) {
+        let results: Vec<_> = results.try_iter().flatten().collect();
+        if let Some((depth, winner)) = vote(&own, &results) {
             (report.depth, *line) = (report.depth.max(*depth), winner.clone());
         }
     }
@@ -98,14 +98,14 @@ mod tests {
 
     #[test]
     fn deeper_and_more_hopeful_threads_outvote_the_first_unless_it_has_seen_a_mate() {
-        let opinion =
+        let result =
             |depth, mv: &str, score| (depth, Line { score, moves: vec![mv.parse().unwrap()] });
-        let own = opinion(10, "e2e4", Score::DRAW + 20);
-        let deeper = [opinion(11, "d2d4", Score::DRAW + 20)];
+        let own = result(10, "e2e4", Score::DRAW + 20);
+        let deeper = [result(11, "d2d4", Score::DRAW + 20)];
         assert_eq!(vote(&own, &deeper), Some(&deeper[0]));
-        assert_eq!(vote(&own, &[opinion(11, "d2d4", Score::DRAW)]), None);
-        let two = [8, 9].map(|depth| opinion(depth, "d2d4", Score::DRAW + 20));
+        assert_eq!(vote(&own, &[result(11, "d2d4", Score::DRAW)]), None);
+        let two = [8, 9].map(|depth| result(depth, "d2d4", Score::DRAW + 20));
         assert_eq!(vote(&own, &two), Some(&two[1]));
-        assert_eq!(vote(&opinion(10, "e2e4", Score::mated_at(8)), &deeper), None);
+        assert_eq!(vote(&result(10, "e2e4", Score::mated_at(8)), &deeper), None);
     }
 }

@@ -32,7 +32,7 @@ fn null_move_depth(node: &Node, state: &NodeState, window: Window) -> Option<i32
         && lead >= 0
         && !window.beta.is_decisive()
         && node.recent[0].is_some()
-        && !node.position.officers(node.position.turn()).is_empty()
+        && !node.position.non_pawns(node.position.turn()).is_empty()
         && node.position.side(node.position.turn()).len() > 2;
     let reduction = p::NULL_MOVE_REDUCTION
         + node.depth / p::NULL_MOVE_DEPTH_DIVISOR
@@ -141,8 +141,8 @@ impl Searcher<'_> {
         best: &Best,
     ) -> Verdict {
         // A king and pawns have few moves, and often only one that holds.
-        let has_no_officer = node.position.officers(node.position.turn()).is_empty();
-        if !self.selective || best.score.is_loss() || has_no_officer {
+        let has_only_pawns = node.position.non_pawns(node.position.turn()).is_empty();
+        if !self.selective || best.score.is_loss() || has_only_pawns {
             Verdict::Search
         } else if late_move_pruning(candidate, node, state) {
             Verdict::SkipQuiets
@@ -161,7 +161,8 @@ impl Searcher<'_> {
 fn late_move_pruning(candidate: &Candidate, node: &Node, state: &NodeState) -> bool {
     let limit = p::LMP_BASE_RANK + node.depth * node.depth;
     let by_prior = candidate.prior * p::lmp_by_prior() / p::PRIOR_SCALE;
-    candidate.is_calm() && candidate.rank as i32 >= (limit >> !state.improving as i32) + by_prior
+    candidate.is_quiet_non_check()
+        && candidate.rank as i32 >= (limit >> !state.improving as i32) + by_prior
 }
 
 /// The most that a move which gives no check can be hoped to score, if that is no more than alpha.
@@ -182,22 +183,24 @@ fn futility_pruning(
     } else {
         p::capture_futility_margin() + p::delta_pawn() * node.position.gain(candidate.mv)
     };
-    let hope = state.eval?.corrected + margin.max(0) + by_gain;
-    let is_futile =
-        !candidate.gives_check && depth <= p::FUTILITY_MAX_DEPTH && hope <= best.window.alpha;
-    is_futile.then_some(hope)
+    let futility_score = state.eval?.corrected + margin.max(0) + by_gain;
+    let is_futile = !candidate.gives_check
+        && depth <= p::FUTILITY_MAX_DEPTH
+        && futility_score <= best.window.alpha;
+    is_futile.then_some(futility_score)
 }
 
 #[inline]
 fn history_pruning(candidate: &Candidate, node: &Node) -> bool {
-    candidate.is_calm()
+    candidate.is_quiet_non_check()
         && node.depth <= p::HISTORY_PRUNING_MAX_DEPTH
         && candidate.prior < p::history_pruning_per_ply() * node.depth
 }
 
 #[inline]
 fn see_pruning(candidate: &Candidate, node: &Node) -> bool {
-    let per_ply = if candidate.is_calm() { p::QUIET_LOSS_PER_PLY } else { p::SHARP_LOSS_PER_PLY };
+    let per_ply =
+        if candidate.is_quiet_non_check() { p::QUIET_LOSS_PER_PLY } else { p::SHARP_LOSS_PER_PLY };
     node.depth <= p::SEE_PRUNING_MAX_DEPTH
         && !node.field.see_ge(candidate.mv, -per_ply * node.depth / 4)
 }

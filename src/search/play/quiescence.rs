@@ -35,7 +35,7 @@ impl Searcher<'_> {
         let estimate = estimate.filter(|_| position.occupied().len() > p::SMALL_ENDING_MEN);
         if !best.is_cutoff() {
             let origins = match (field.if_built(), estimate) {
-                (Some(field), Some(estimate)) => takers(position, field, estimate, &mut best),
+                (Some(field), Some(estimate)) => capturers(position, field, estimate, &mut best),
                 _ => BitBoard::FULL,
             };
             list_moves(position, origins, &mut self.data.captures[ply]);
@@ -62,7 +62,7 @@ impl Searcher<'_> {
 /// The pieces that may have a move worth a node. Most often there are none, and no move is generated.
 /// The captures that this leaves to delta pruning are covered in `best`.
 #[inline(always)]
-fn takers(position: &Position, field: &Field, eval: Score, best: &mut Best) -> BitBoard {
+fn capturers(position: &Position, field: &Field, eval: Score, best: &mut Best) -> BitBoard {
     let us = position.turn();
     let when = |holds: bool, squares: BitBoard| BitBoard(squares.0 * holds as u64);
     let mut victims = BitBoard::EMPTY;
@@ -72,14 +72,14 @@ fn takers(position: &Position, field: &Field, eval: Score, best: &mut Best) -> B
         victims |= when(bound.is_none(), attacked);
         best.cover(bound.filter(|_| !attacked.is_empty()).unwrap_or(eval));
     }
-    let mut takers = position.pieces(Piece::Pawn)
+    let mut capturers = position.pieces(Piece::Pawn)
         & (Rank::Seventh.relative_to(us).bitboard()
             | when(position.en_passant().is_some(), Rank::Fifth.relative_to(us).bitboard()));
     for piece in Piece::ALL {
         let victims = victims - when(piece == Piece::King, field.reach(!us));
-        takers |= when(!field.reach_of(us, piece).is_disjoint(victims), position.pieces(piece));
+        capturers |= when(!field.reach_of(us, piece).is_disjoint(victims), position.pieces(piece));
     }
-    takers & position.side(us)
+    capturers & position.side(us)
 }
 
 /// The captures and promotions of the pieces on `origins`, or in check their every move.
@@ -105,8 +105,8 @@ pub fn list_moves(position: &Position, origins: BitBoard, moves: &mut ScoredMove
 /// The most that a `gain` of so many pawns can be hoped to score, if that is no more than alpha.
 #[inline]
 fn delta_pruning(eval: Score, gain: i32, best: &Best) -> Option<Score> {
-    let hope = eval + (p::delta_pawn() * gain + p::delta_margin());
-    (hope <= best.window.alpha).then_some(hope)
+    let futility_score = eval + (p::delta_pawn() * gain + p::delta_margin());
+    (futility_score <= best.window.alpha).then_some(futility_score)
 }
 
 /// Whether a move is not worth a node. In check, every move is until one escapes mate, and in a small
@@ -133,7 +133,7 @@ mod tests {
             let position = position(fen);
             let mut best = Best::new(Score::DRAW, Window::just_above(Score::DRAW + 2000));
             let field = Field::new(&position, Rays::Geometric);
-            assert!(takers(&position, &field, Score::DRAW, &mut best).is_empty());
+            assert!(capturers(&position, &field, Score::DRAW, &mut best).is_empty());
             best.score.centipawns()
         };
         assert_eq!(bound("4k3/8/8/3n4/8/8/8/3RK3 w - -"), 3 * p::delta_pawn() + p::delta_margin());

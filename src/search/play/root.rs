@@ -85,8 +85,8 @@ impl RootMoves {
     }
 }
 
-/// Threads that work on one iteration together. A team of several runs in the caller's pool.
-pub struct Team<'a> {
+/// Threads that work on one iteration together. Several run in the caller's pool.
+pub struct RootSearch<'a> {
     root: &'a Position,
     searchers: Vec<Searcher<'a>>,
     budget: Arc<Budget>,
@@ -96,10 +96,10 @@ pub struct Team<'a> {
     pub iteration: i32,
 }
 
-impl<'a> Team<'a> {
+impl<'a> RootSearch<'a> {
     pub fn new(task: &Task<'a>, threads: &'a mut [ThreadData], budget: &Arc<Budget>) -> Self {
-        let enlist = |data| Searcher::new(task, data, Meter::new(budget.clone()));
-        let searchers = threads.iter_mut().map(enlist).collect();
+        let searcher = |data| Searcher::new(task, data, Meter::new(budget.clone()));
+        let searchers = threads.iter_mut().map(searcher).collect();
         let (root, budget) = (task.game.position(), budget.clone());
         Self {
             root,
@@ -111,7 +111,7 @@ impl<'a> Team<'a> {
         }
     }
 
-    /// For a team that only helps another.
+    /// For a search that only helps another.
     pub fn silent(self) -> Self {
         Self { listener: None, ..self }
     }
@@ -129,13 +129,13 @@ impl<'a> Team<'a> {
         }
     }
 
-    /// All that the budget has paid for, with any other team's work up to a moment ago.
+    /// All that the budget has paid for, with any other search's work up to a moment ago.
     pub fn work(&mut self) -> Work {
         self.searchers.iter_mut().for_each(|searcher| searcher.meter.publish());
         self.budget.spent()
     }
 
-    /// The share of this team's nodes that went to the root move `mv`.
+    /// The share of this search's nodes that went to the root move `mv`.
     pub fn node_share(&self, mv: Move) -> f64 {
         let records = self.root_moves.lock();
         let total: u64 = records.values().map(|record| record.nodes).sum();
@@ -206,9 +206,9 @@ impl<'a> Team<'a> {
         mut window: Window,
         depth: i32,
     ) -> Result<(), Halt> {
-        let mut contender = queue.take();
-        while let Some(candidate) = contender {
-            let scored = self.score_together(&candidate, window, depth);
+        let mut next = queue.take();
+        while let Some(candidate) = next {
+            let scored = self.search_together(&candidate, window, depth);
             let line = scored.inspect_err(|Halt| queue.put_back(candidate))?;
             if line.score > best.score {
                 window.alpha = window.alpha.max(line.score);
@@ -217,13 +217,13 @@ impl<'a> Team<'a> {
             if best.score >= window.beta {
                 break;
             }
-            contender = self.find_challenger(queue, window.alpha, depth)?;
+            next = self.scout_remaining(queue, window.alpha, depth)?;
         }
         Ok(())
     }
 
     /// Searches one move in the whole window. The first thread to finish speaks for all.
-    fn score_together(
+    fn search_together(
         &mut self,
         candidate: &Candidate,
         window: Window,
@@ -243,7 +243,7 @@ impl<'a> Team<'a> {
     }
 
     /// Hands out the waiting moves until one beats `alpha` or none is left.
-    fn find_challenger(
+    fn scout_remaining(
         &mut self,
         queue: &Queue,
         alpha: Score,
@@ -251,7 +251,7 @@ impl<'a> Team<'a> {
     ) -> Result<Option<Candidate>, Halt> {
         let (listener, iteration) = (self.listener, self.iteration);
         let best = &Best::new(alpha, Window::just_above(alpha));
-        let challengers = self.race(depth, |searcher, node, root_moves| {
+        let fail_highs = self.race(depth, |searcher, node, root_moves| {
             loop {
                 let candidate = queue.take()?;
                 announce_move(listener, iteration, &candidate);
@@ -264,9 +264,9 @@ impl<'a> Team<'a> {
                 }
             }
         });
-        let mut challengers = challengers.into_iter();
-        let first = challengers.next();
-        challengers.for_each(|other| queue.put_back(other));
+        let mut fail_highs = fail_highs.into_iter();
+        let first = fail_highs.next();
+        fail_highs.for_each(|other| queue.put_back(other));
         if first.is_some() || queue.lock().is_empty() { Ok(first) } else { Err(Halt) }
     }
 

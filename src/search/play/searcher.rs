@@ -11,7 +11,7 @@ use super::window::Window;
 use crate::chess::{Game, Move, Position};
 use crate::eval::{Evaluator, Net};
 use crate::field::LazyField;
-use crate::ordering::{MAX_PLY, MovePicker, Node, Pick, ScoredMoves, Step};
+use crate::ordering::{MAX_PLY, MovePicker, Node, Pick, PieceTo, ScoredMoves};
 use crate::search::limits::Deadlines;
 use crate::search::strength::Handicap;
 use crate::search::tt::{Bound, Entry, TranspositionTable};
@@ -102,7 +102,7 @@ impl<'a> Searcher<'a> {
     #[inline]
     pub fn make(&mut self, position: &Position, mv: Move, ply: usize) -> Position {
         let next = position.after(mv);
-        self.data.stack.enter(ply + 1, Some(Step::new(position, mv)), &next);
+        self.data.stack.enter(ply + 1, Some(PieceTo::new(position, mv)), &next);
         next
     }
 

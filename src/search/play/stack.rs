@@ -3,13 +3,13 @@
 use arrayvec::ArrayVec;
 
 use crate::chess::{Game, Move, Position};
-use crate::ordering::{MAX_PLY, Recent, Step};
+use crate::ordering::{MAX_PLY, PieceTo, Recent};
 use crate::search::Score;
 
 #[derive(Clone, Copy, Default)]
 struct Frame {
     /// The move that led here. There is none at the root and after a null move.
-    step: Option<Step>,
+    piece_to: Option<PieceTo>,
     /// How many plies back a repetition may lie, for it cannot cross a null move.
     reach: usize,
     /// The corrected static score. There is none in check.
@@ -46,10 +46,10 @@ impl Stack {
 
     /// Records that `step`, or a null move, has led to `position` at `ply`.
     #[inline(always)]
-    pub fn enter(&mut self, ply: usize, step: Option<Step>, position: &Position) {
-        let reach = if step.is_some() { self.frames[ply - 1].reach + 1 } else { 0 };
+    pub fn enter(&mut self, ply: usize, piece_to: Option<PieceTo>, position: &Position) {
+        let reach = if piece_to.is_some() { self.frames[ply - 1].reach + 1 } else { 0 };
         let reach = reach.min(position.halfmove_clock() as usize);
-        self.frames[ply] = Frame { step, reach, ..Frame::default() };
+        self.frames[ply] = Frame { piece_to, reach, ..Frame::default() };
         self.keys[self.root + ply] = position.key();
     }
 
@@ -60,7 +60,7 @@ impl Stack {
 
     #[inline]
     pub fn recent(&self, ply: usize) -> Recent {
-        std::array::from_fn(|plies| self.frames[ply.saturating_sub(plies)].step)
+        std::array::from_fn(|plies| self.frames[ply.saturating_sub(plies)].piece_to)
     }
 
     /// Records the static score at `ply`, and returns whether it beats that side's last one, or

@@ -128,10 +128,10 @@ fn without_selectivity_the_same_depth_costs_more() {
     assert!(nodes(false) > 2 * nodes(true));
 }
 
-/// White's `officers` and the two kings on random squares, with White to move and nothing attacked.
-fn random_ending(officers: &str, random: &mut fastrand::Rng) -> Position {
+/// White's `pieces` and the two kings on random squares, with White to move and nothing attacked.
+fn random_ending(pieces: &str, random: &mut fastrand::Rng) -> Position {
     loop {
-        let mut squares: Vec<char> = format!("{:1<64}", format!("kK{officers}")).chars().collect();
+        let mut squares: Vec<char> = format!("{:1<64}", format!("kK{pieces}")).chars().collect();
         random.shuffle(&mut squares);
         let ranks: Vec<String> = squares.chunks(8).map(String::from_iter).collect();
         let Ok(start) = format!("{} w - -", ranks.join("/")).parse::<Position>() else { continue };
@@ -142,12 +142,12 @@ fn random_ending(officers: &str, random: &mut fastrand::Rng) -> Position {
     }
 }
 
-fn assert_mates_a_bare_king(officers: &str, nodes: u64) {
+fn assert_mates_a_bare_king(pieces: &str, nodes: u64) {
     const DEFENDERS_NODES: u64 = 2000;
     let mut random = fastrand::Rng::with_seed(1);
     let mut engines = [(); 2].map(|()| engine(&Settings::default()));
     for _ in 0..100 {
-        let start = random_ending(officers, &mut random);
+        let start = random_ending(pieces, &mut random);
         let mut game = Game::new(start.clone());
         while game.outcome().is_none() {
             let turn = game.position().turn() as usize;

@@ -1,8 +1,8 @@
 //! A labelled position as the net sees it.
 
 use crate::chess::{BitBoard, Color};
-use crate::eval::inputs::gauges::Gauges;
 use crate::eval::inputs::pieces::{Pieces, View};
+use crate::eval::inputs::terms::Terms;
 use crate::field::{Field, Rays};
 use crate::train::data::Sample;
 
@@ -12,7 +12,7 @@ pub struct Example {
     pieces: [u16; 32],
     pub men: u8,
     views: [View; 2],
-    gauges: Option<[Gauges; 2]>,
+    terms: Option<[Terms; 2]>,
     /// The points that the game brought,
     pub result: f32,
     /// and those that the net should expect.
@@ -29,13 +29,13 @@ impl Example {
         let field = sees_field.then(|| Field::new(position, Rays::Geometric));
         let pieces = Pieces::new(position, field.as_ref());
         let mut inputs = pieces.inputs(BitBoard::FULL);
-        let (views, gauges) = (View::both(position), field.map(|it| Gauges::both(position, &it)));
+        let (views, terms) = (View::both(position), field.map(|it| Terms::both(position, &it)));
         let sides: [Color; 2] = [position.turn(), !position.turn()];
         Self {
             pieces: std::array::from_fn(|_| inputs.next().unwrap_or(0)),
             men: pieces.occupied.len() as u8,
             views: sides.map(|color| views[color as usize]),
-            gauges: gauges.map(|gauges| sides.map(|color| gauges[color as usize])),
+            terms: terms.map(|terms| sides.map(|color| terms[color as usize])),
             result: f32::from(sample.half_points) / 2.0,
             label,
         }
@@ -48,10 +48,10 @@ impl Example {
     }
 
     #[inline]
-    pub fn for_gauge_inputs(&self, side: usize, mut visit: impl FnMut(usize)) {
-        if let Some(gauges) = self.gauges {
-            gauges[side].inputs(false).for_each(&mut visit);
-            gauges[1 - side].inputs(true).for_each(visit);
+    pub fn for_term_inputs(&self, side: usize, mut visit: impl FnMut(usize)) {
+        if let Some(terms) = self.terms {
+            terms[side].inputs(false).for_each(&mut visit);
+            terms[1 - side].inputs(true).for_each(visit);
         }
     }
 }

@@ -8,8 +8,8 @@ use super::example::{Example, logistic};
 use crate::eval::Net;
 use crate::eval::inputs::bucket;
 use crate::eval::layers::{
-    self, BIAS_ROW, HIDDEN, HIDDEN_ONE, OUTPUT, OUTPUT_BIAS, OUTPUT_ONE, gauge_row, output_row,
-    piece_row,
+    self, BIAS_ROW, HIDDEN, HIDDEN_ONE, OUTPUT, OUTPUT_BIAS, OUTPUT_ONE, output_row, piece_row,
+    term_row,
 };
 
 pub type Layers = layers::Layers<f32x16>;
@@ -25,7 +25,7 @@ fn add(sums: &mut [f32x16], row: &[f32x16]) {
 fn hidden(layers: &Layers, example: &Example, side: usize) -> Units {
     let mut sums = *BIAS_ROW.of(layers);
     example.piece_inputs(side).for_each(|input| add(&mut sums, piece_row(input).of(layers)));
-    example.for_gauge_inputs(side, |input| add(&mut sums, gauge_row(input).of(layers)));
+    example.for_term_inputs(side, |input| add(&mut sums, term_row(input).of(layers)));
     sums.map(|sum| sum.fast_max(f32x16::ZERO).fast_min(f32x16::ONE))
 }
 
@@ -64,7 +64,7 @@ pub fn learn(layers: &Layers, example: &Example, gradients: &mut Layers) -> f32 
         example
             .piece_inputs(side)
             .for_each(|input| add(piece_row(input).of_mut(gradients), &by_sum));
-        example.for_gauge_inputs(side, |input| add(gauge_row(input).of_mut(gradients), &by_sum));
+        example.for_term_inputs(side, |input| add(term_row(input).of_mut(gradients), &by_sum));
     }
     error * error
 }

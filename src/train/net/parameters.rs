@@ -12,7 +12,7 @@ use super::Plan;
 use super::model::{Layers, dequantise, one_at};
 use crate::chess::{Color, Piece, Rank, Square};
 use crate::eval::inputs::pieces::Meaning;
-use crate::eval::layers::{BIAS, GAUGED, GAUGES, HIDDEN, OUTPUT, OUTPUT_BIAS, VECTORS};
+use crate::eval::layers::{BIAS, HIDDEN, OUTPUT, OUTPUT_BIAS, TERM_UNITS, TERMS, VECTORS};
 use crate::train::adam::Moments;
 
 /// The learning rate rises over this share of the run, and falls in a straight line to nothing.
@@ -27,7 +27,7 @@ const LEAST_STEPS: usize = 200;
 /// Every unit starts inside its range.
 const FIRST_BIAS: f32 = 0.3;
 const LEAST_SQUARED_GRADIENT: f32 = 1e-8;
-/// Neighbouring readings of a gauge that share a factor.
+/// Neighbouring values of a term that share a factor.
 const BAND: usize = 4;
 /// Vectors that a thread sums at a time.
 const CHUNK: usize = 4096;
@@ -55,7 +55,7 @@ impl Factor {
 
 /// The factors of the vector at `place`, and its place among their vectors.
 fn factors(place: usize) -> (ArrayVec<Factor, 3>, usize) {
-    if place < GAUGES {
+    if place < TERMS {
         let Meaning { square, color, state, piece, is_passed } = Meaning::of(place / HIDDEN);
         let factors = [
             Factor::Placement(piece, color, square),
@@ -64,7 +64,7 @@ fn factors(place: usize) -> (ArrayVec<Factor, 3>, usize) {
         ];
         (factors.into(), place % HIDDEN)
     } else if place < BIAS {
-        let (input, column) = ((place - GAUGES) / GAUGED, (place - GAUGES) % GAUGED);
+        let (input, column) = ((place - TERMS) / TERM_UNITS, (place - TERMS) % TERM_UNITS);
         (ArrayVec::from_iter([Factor::Band(input / BAND)]), column)
     } else if (OUTPUT..OUTPUT_BIAS).contains(&place) {
         (ArrayVec::from_iter([Factor::Output]), (place - OUTPUT) % (2 * HIDDEN))
@@ -76,12 +76,12 @@ fn factors(place: usize) -> (ArrayVec<Factor, 3>, usize) {
 /// Sixteen parameters, with Adam's moments of their gradients.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-struct Learner {
+struct Weights {
     value: f32x16,
     moments: Moments,
 }
 
-impl Learner {
+impl Weights {
     #[inline]
     fn descend(&mut self, gradient: f32x16, step: f32, decay: f32) {
         self.moments.learn(gradient, LEAST_SQUARED_GRADIENT);
@@ -91,7 +91,7 @@ impl Learner {
 
 pub struct Parameters {
     /// Each vector's own, then the factors'.
-    learners: Vec<Learner>,
+    learned: Vec<Weights>,
     /// For each vector, its factors' places among the factors.
     shares: Vec<ArrayVec<u32, 3>>,
     start: Box<Layers>,
@@ -102,26 +102,26 @@ pub struct Parameters {
 impl Parameters {
     pub fn new(plan: &Plan) -> Self {
         let mut random = fastrand::Rng::with_seed(plan.seed.into());
-        let (mut learners, mut places) = (vec![Learner::default(); VECTORS], HashMap::new());
+        let (mut learned, mut places) = (vec![Weights::default(); VECTORS], HashMap::new());
         let mut share = |factor: Factor, column| {
             *places.entry((factor, column)).or_insert_with(|| {
                 let spread = factor.first_spread();
                 let value = [(); _].map(|()| spread * (2.0 * random.f32() - 1.0)).into();
-                learners.push(Learner { value, ..Learner::default() });
-                (learners.len() - 1 - VECTORS) as u32
+                learned.push(Weights { value, ..Weights::default() });
+                (learned.len() - 1 - VECTORS) as u32
             })
         };
         let mut shares_of = |(factors, column): (ArrayVec<_, 3>, _)| {
             factors.into_iter().map(|factor| share(factor, column)).collect()
         };
         let shares = (0..VECTORS).map(|place| shares_of(factors(place))).collect();
-        learners[BIAS..OUTPUT].iter_mut().for_each(|it| it.value = FIRST_BIAS.into());
+        learned[BIAS..OUTPUT].iter_mut().for_each(|it| it.value = FIRST_BIAS.into());
         if plan.start.is_some() {
-            learners.fill(Learner::default());
+            learned.fill(Weights::default());
         }
         let start = plan.start.as_deref().map_or_else(bytemuck::zeroed_box, dequantise);
         let (layers, learning_rate) = (bytemuck::zeroed_box(), plan.learning_rate);
-        let mut parameters = Self { learners, shares, start, layers, learning_rate };
+        let mut parameters = Self { learned, shares, start, layers, learning_rate };
         parameters.merge();
         parameters
     }
@@ -131,11 +131,11 @@ impl Parameters {
     }
 
     pub fn state(&self) -> &[f32] {
-        bytemuck::cast_slice(&self.learners)
+        bytemuck::cast_slice(&self.learned)
     }
 
     pub fn set_state(&mut self, state: &[f32]) {
-        bytemuck::cast_slice_mut(&mut self.learners).copy_from_slice(state);
+        bytemuck::cast_slice_mut(&mut self.learned).copy_from_slice(state);
         self.merge();
     }
 
@@ -147,27 +147,27 @@ impl Parameters {
         let step = self.learning_rate * pace;
         let [decay, own_decay] =
             [MEMORY, OWN_MEMORY].map(|epochs| pace / (epochs * steps.max(LEAST_STEPS) as f32));
-        let (own, shared) = self.learners.split_at_mut(VECTORS);
+        let (own, shared) = self.learned.split_at_mut(VECTORS);
         let mut by_factor = vec![f32x16::ZERO; shared.len()];
-        for (place, (learner, shares)) in own.iter_mut().zip(&self.shares).enumerate() {
-            let take = |sum, part: &mut Box<Layers>| sum + std::mem::take(&mut part.0[place]);
+        for (place, (part, shares)) in own.iter_mut().zip(&self.shares).enumerate() {
+            let take = |sum, it: &mut Box<Layers>| sum + std::mem::take(&mut it.0[place]);
             let gradient = gradients.iter_mut().fold(f32x16::ZERO, take);
             if gradient != f32x16::ZERO {
                 shares.iter().for_each(|&factor| by_factor[factor as usize] += gradient);
-                let decay = if place < GAUGES { own_decay } else { decay * OWN_PACE };
-                learner.descend(gradient, step * OWN_PACE, decay);
+                let decay = if place < TERMS { own_decay } else { decay * OWN_PACE };
+                part.descend(gradient, step * OWN_PACE, decay);
             }
         }
-        for (learner, gradient) in shared.iter_mut().zip(by_factor) {
+        for (part, gradient) in shared.iter_mut().zip(by_factor) {
             if gradient != f32x16::ZERO {
-                learner.descend(gradient, step, decay);
+                part.descend(gradient, step, decay);
             }
         }
         self.merge();
     }
 
     fn merge(&mut self) {
-        let (own, shared) = self.learners.split_at(VECTORS);
+        let (own, shared) = self.learned.split_at(VECTORS);
         let vectors = self.layers.0.par_iter_mut().zip(own).zip(&self.shares).with_min_len(CHUNK);
         vectors.enumerate().for_each(|(place, ((weights, own), shares))| {
             let add = |sum, &factor: &u32| sum + shared[factor as usize].value;

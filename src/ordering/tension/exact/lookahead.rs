@@ -2,17 +2,17 @@
 
 use cozy_chess::PieceMoves;
 
-use super::subject::Subject;
-use super::terms::{Tally, Term};
+use super::move_info::MoveInfo;
+use super::terms::{Term, TermSink};
 use crate::chess::{Checks, Piece, Position, pawn_value};
 use crate::ordering::tension::parts::Parts;
 use crate::ordering::tension::terms::{centred, count};
 
-/// Adds to `tally` the replies that the subject leaves.
+/// Adds to `sink` the replies that the move leaves.
 #[inline(never)]
-pub fn describe<T: Tally>(position: &Position, subject: &Subject, parts: Parts, mut tally: T) -> T {
-    Replies::of(&position.after(subject.mv), subject).describe(subject, parts, &mut tally);
-    tally
+pub fn describe<T: TermSink>(position: &Position, info: &MoveInfo, parts: Parts, mut sink: T) -> T {
+    Replies::of(&position.after(info.mv), info).describe(info, parts, &mut sink);
+    sink
 }
 
 #[derive(Default)]
@@ -29,11 +29,11 @@ struct Replies {
 
 impl Replies {
     #[inline]
-    fn of(next: &Position, subject: &Subject) -> Self {
+    fn of(next: &Position, info: &MoveInfo) -> Self {
         let (checks, mover) = (Checks::new(next), !next.turn());
         let mut replies = Self::default();
         next.generate(|group| {
-            let retakes = group.to.has(subject.mv.to) as usize;
+            let retakes = group.to.has(info.mv.to) as usize;
             let is_king = group.piece == Piece::King;
             replies.all += group.len();
             replies.king_steps += if is_king { count(group.to) - retakes } else { 0 };
@@ -55,15 +55,15 @@ impl Replies {
     }
 
     #[inline]
-    fn describe(&self, subject: &Subject, parts: Parts, tally: &mut impl Tally) {
+    fn describe(&self, info: &MoveInfo, parts: Parts, sink: &mut impl TermSink) {
         let &Self { all, king_steps, retakes: [by_king, by_others], .. } = self;
-        tally.add(Term::Replies, [all]);
+        sink.add(Term::Replies, [all]);
         let blocks = all - king_steps - by_king - by_others;
-        tally.add(Term::Evasions, [king_steps, by_king, by_others, blocks]);
-        tally.add(Term::Captures, [self.captures]);
-        tally.add(Term::CounterChecks, [self.checks]);
+        sink.add(Term::Evasions, [king_steps, by_king, by_others, blocks]);
+        sink.add(Term::Captures, [self.captures]);
+        sink.add(Term::CounterChecks, [self.checks]);
         if parts.contains(Parts::WINDOW) {
-            tally.add(Term::WorstReply, [centred(subject.surplus - self.greatest_gain, 4)]);
+            sink.add(Term::WorstReply, [centred(info.surplus - self.greatest_gain, 4)]);
         }
     }
 }

@@ -4,13 +4,13 @@
 //! `schedule` says which nodes repay that.
 
 mod batch;
+mod field_terms;
 mod lookahead;
+mod move_info;
 pub mod policy;
 pub mod reader;
 mod schedule;
 mod scorer;
-mod subject;
-mod survey;
 pub mod terms;
 
 pub use scorer::{BatchObserver, Batches};

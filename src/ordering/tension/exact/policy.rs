@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use wide::i16x16;
 
-use super::terms::{Tally, Term};
+use super::terms::{Term, TermSink};
 use crate::ordering::Aim;
 
 /// Sixteen weights of sixteen bits fill one AVX2 register, so a term costs a single addition.
@@ -91,7 +91,7 @@ pub struct Sum<'a> {
     units: i16x16,
 }
 
-impl Tally for Sum<'_> {
+impl TermSink for Sum<'_> {
     #[inline(always)]
     fn add_row(&mut self, row: usize) {
         self.units += self.policy.0[row];

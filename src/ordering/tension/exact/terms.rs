@@ -8,25 +8,25 @@ terms! {
     Horizon [8, 2];
     /// The plies left now and in the last pass of an exact search.
     Passes [5, 5];
-    /// The officers on the board.
+    /// The pieces on the board, kings and pawns apart.
     Phase [8];
     /// The pawns that a move must win to cut off.
     Enough [15] WINDOW;
     /// The pawns that it must win to be the best so far.
     Needed [15] WINDOW;
     /// The enemy king's flights, and the squares round it that the mover holds once and twice.
-    Siege [5, 4, 3] KING;
+    KingAttack [5, 4, 3] KING;
     /// The flights of the mover's king, and the squares round it that the enemy holds.
     Shelter [4, 4] KING;
 
     /// The piece, both counts on its square, and whether a lesser piece attacks it.
     Origin [6, 4, 4, 2] SAFETY;
     /// What the piece itself stands to lose, and the most that another does.
-    Burden [5, 5] SAFETY;
+    EnPrise [5, 5] SAFETY;
     /// The greatest attacked friend that it alone guards.
-    Duty [5] SAFETY;
+    Guard [5] SAFETY;
     /// The squares round the enemy king that it alone holds, and those round its own.
-    Post [3, 3] KING;
+    RingControl [3, 3] KING;
 
     /// The piece, and what it takes or promotes to.
     Gain [6, 9];
@@ -41,15 +41,15 @@ terms! {
     /// The same, less the most that the enemy could then win.
     Margin [9, 2] WINDOW SAFETY;
     /// The most that another piece stands to lose, and whether the move guards it or stops its attacker.
-    Aid [5, 2, 2] SAFETY;
+    Defence [5, 2, 2] SAFETY;
     /// The greatest piece that it newly threatens, whether there are two, and whether it is safe itself.
-    Prey [5, 2, 2] THREATS;
+    NewThreat [5, 2, 2] THREATS;
     /// The enemies that it newly attacks, and the attacked friends that it newly guards.
     Pressure [3, 3] THREATS;
     /// The piece, and the free squares that it then reaches.
-    Scope [6, 8] THREATS;
+    Mobility [6, 8] THREATS;
     /// The enemy king's flights afterwards, the squares round it newly held twice, and whether it checks.
-    Net [4, 3, 2] KING;
+    MatingNet [4, 3, 2] KING;
     /// The piece, and its files and ranks from the enemy king.
     Approach [6, 4, 4] KING;
     /// Whether the move is quiet, and its history score.
@@ -72,7 +72,7 @@ terms! {
 }
 
 /// Takes in a move's terms. The policy sums their rows, and the trainer lists them.
-pub trait Tally: Clone {
+pub trait TermSink: Clone {
     fn add_row(&mut self, row: usize);
 
     #[inline(always)]

@@ -11,14 +11,14 @@ const NAMED_TERMS: usize = 3;
 const LEAST_EFFECT: f64 = 0.1;
 
 /// A policy's view of one of a node's moves.
-pub struct Opinion {
+pub struct Explanation {
     /// That it is the best of them.
     pub probability: f64,
     /// What each term adds to its logit, in nats, beyond what it adds to the average move's.
     pub effects: Vec<(Term, f64)>,
 }
 
-impl Opinion {
+impl Explanation {
     pub fn new(policy: &Policy, inputs: &Inputs, node: &Node, mv: Move) -> Self {
         let gates = policy.gates(inputs);
         let logit_without = |mv: Move, left_out: Option<Term>| {

@@ -8,14 +8,14 @@ use crate::chess::{
 };
 use crate::field::{CappedCounts, Field};
 use crate::ordering::tension::terms::{centred, count, greatest};
-use crate::ordering::{Node, Step};
+use crate::ordering::{Node, PieceTo};
 
 /// Centipawns to each value of [`Term::Margin`].
 const MARGIN_STEP: i32 = 48;
 
 /// How much of the field a policy is trained on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sight {
+pub enum FieldDetail {
     Counts,
     /// Only whether a square is attacked, and by which kinds of piece.
     Masks,
@@ -23,7 +23,7 @@ pub enum Sight {
     Neither,
 }
 
-impl Sight {
+impl FieldDetail {
     pub const ALL: [Self; 3] = [Self::Counts, Self::Masks, Self::Neither];
 
     #[inline(always)]
@@ -40,7 +40,7 @@ impl Sight {
 pub struct Inputs<'a> {
     node: &'a Node<'a>,
     position: &'a Position,
-    sight: Sight,
+    detail: FieldDetail,
     /// Where attacks may be seen: everywhere, or nowhere.
     visible: BitBoard,
     /// What turns a square's number into this view.
@@ -50,7 +50,7 @@ pub struct Inputs<'a> {
     /// For each kind of piece, the squares that a lesser enemy bears on.
     lesser: [BitBoard; Piece::NUM],
     /// For each kind, the enemies that are worth more or unguarded.
-    prey: [BitBoard; Piece::NUM],
+    targets: [BitBoard; Piece::NUM],
     /// The pieces of both sides that are outnumbered or attacked by a lesser one.
     hanging: BitBoard,
     /// The squares between a hanging piece of ours and its attackers.
@@ -78,11 +78,11 @@ pub struct Mover {
 
 impl<'a> Inputs<'a> {
     #[inline(always)]
-    pub fn new(node: &'a Node<'a>, sight: Sight) -> Self {
+    pub fn new(node: &'a Node<'a>, detail: FieldDetail) -> Self {
         let (position, field) = (node.position, node.field());
         let (us, them) = (position.turn(), !position.turn());
-        let visible = if sight == Sight::Neither { BitBoard::EMPTY } else { BitBoard::FULL };
-        let (ours, theirs) = (sight.counts(field, us), sight.counts(field, them));
+        let visible = if detail == FieldDetail::Neither { BitBoard::EMPTY } else { BitBoard::FULL };
+        let (ours, theirs) = (detail.counts(field, us), detail.counts(field, them));
         let hanging_of = |color: Color, outnumbered: BitBoard| {
             let by_lesser = |piece| position.pieces(piece) & field.reach_of_lesser(!color, piece);
             let attacked =
@@ -93,25 +93,26 @@ impl<'a> Inputs<'a> {
         let hanging = hanging_of(us, trailed) | hanging_of(them, led);
 
         let loose = position.side(them) - theirs.any() - position.pieces(Piece::King);
-        let officers = position.officers(them);
+        let non_pawns = position.non_pawns(them);
         let (majors, queens) =
-            (officers & position.straight_sliders(), officers & position.pieces(Piece::Queen));
-        let greater = [officers, majors, majors, queens, BitBoard::EMPTY, BitBoard::EMPTY];
+            (non_pawns & position.straight_sliders(), non_pawns & position.pieces(Piece::Queen));
+        let greater = [non_pawns, majors, majors, queens, BitBoard::EMPTY, BitBoard::EMPTY];
         let ring = get_king_moves(position.king(them));
-        let last_target =
-            |step: Option<Step>| step.map_or(BitBoard::EMPTY, |it| it.target().bitboard());
+        let last_target = |piece_to: Option<PieceTo>| {
+            piece_to.map_or(BitBoard::EMPTY, |it| it.target().bitboard())
+        };
         Self {
             node,
             position,
-            sight,
+            detail,
             visible,
             flip: 0b111_000 * us as usize + 0b111 * (position.king(us).file() > File::D) as usize,
             ours,
             theirs,
             lesser: Piece::ALL.map(|piece| field.reach_of_lesser(them, piece) & visible),
-            prey: greater.map(|pieces| pieces | loose),
+            targets: greater.map(|pieces| pieces | loose),
             hanging,
-            blocks: blocks(position, hanging & position.officers(us)),
+            blocks: blocks(position, hanging & position.non_pawns(us)),
             screens: [us, them].map(|color| queen_screens(position, color) & visible),
             level: !(led | trailed),
             ring: [ring, (ring & ours.any()) - theirs.several()],
@@ -142,8 +143,8 @@ impl<'a> Inputs<'a> {
             let code = planes.iter().fold(0, |code, plane| 2 * code + plane.has(square) as usize);
             visit(Term::Board.rows().start + code * Square::NUM + self.seen(square));
         }
-        let last =
-            self.node.recent[0].map(|step| [step.piece() as usize, self.seen(step.target())]);
+        let last = self.node.recent[0]
+            .map(|piece_to| [piece_to.piece() as usize, self.seen(piece_to.target())]);
         visit(Term::LastMove.row(last.unwrap_or([Piece::NUM, 0])));
         visit(Term::Margin.row([centred(self.node.margin.div_euclid(MARGIN_STEP), 7)]));
         visit(Term::Hanging.row([own, enemy].map(|side| greatest(position, self.hanging & side))));
@@ -161,14 +162,14 @@ impl<'a> Inputs<'a> {
         let rows = [
             Term::From.row([kind, self.seen(from)]),
             Term::Origin.row([piece as usize, ours, theirs, on(self.lesser[piece as usize])]),
-            Term::Duty.row([
+            Term::Guard.row([
                 greatest(position, wards),
                 pinned,
                 screening,
                 on(self.last_targets[1]),
             ]),
         ];
-        let guards = if self.sight == Sight::Masks && piece != Piece::Pawn {
+        let guards = if self.detail == FieldDetail::Masks && piece != Piece::Pawn {
             CappedCounts::one_on(self.node.field().reach_of_others(us, piece))
         } else {
             self.ours
@@ -184,7 +185,7 @@ impl<'a> Inputs<'a> {
         let blockers = position.occupied() ^ mv.from.bitboard();
         let reach = attacks(mover.piece, us, to, blockers) & self.visible;
         let fresh = reach - mover.reach - mv.from.bitboard();
-        let (prey, flips) = (fresh & self.prey[piece], fresh & self.level);
+        let (targets, flips) = (fresh & self.targets[piece], fresh & self.level);
         let (own, enemy) = (position.side(us), position.side(!us));
         let hits = |squares: BitBoard| !fresh.is_disjoint(squares) as usize;
         let on = |squares: BitBoard| squares.has(to) as usize;
@@ -201,8 +202,8 @@ impl<'a> Inputs<'a> {
             ]),
             Term::Threat.row([
                 piece,
-                greatest(position, prey),
-                count(prey),
+                greatest(position, targets),
+                count(targets),
                 hits(self.last_targets[0]),
             ]),
             Term::Flips.row([
@@ -212,7 +213,7 @@ impl<'a> Inputs<'a> {
                 on(self.blocks),
             ]),
             Term::King.row([piece, count(reach & self.ring[0]), count(fresh & self.ring[1])]),
-            Term::Scope.row([piece, count(reach - own - self.theirs.any())]),
+            Term::Mobility.row([piece, count(reach - own - self.theirs.any())]),
         ]
     }
 

@@ -21,13 +21,13 @@ use crate::ordering::staged::Scorer;
 use crate::ordering::threats::ThreatScorer;
 use crate::ordering::{Node, ScoredMoves};
 use crate::work::{Halt, Meter};
-use explain::Opinion;
-use inputs::{Inputs, Sight};
+use explain::Explanation;
+use inputs::{FieldDetail, Inputs};
 use policy::{NAT, Policy, log_sum_exp};
 
 pub struct PolicyScorer {
     policy: Cow<'static, Policy>,
-    sight: Sight,
+    detail: FieldDetail,
     parts: Parts,
     first_by_key: FirstByKey,
     /// For the nodes that cannot repay the policy.
@@ -36,19 +36,19 @@ pub struct PolicyScorer {
 
 impl PolicyScorer {
     pub fn new(parts: Parts) -> Self {
-        let sight = match parts {
-            _ if parts.contains(Parts::COUNTS) => Sight::Counts,
-            _ if parts.contains(Parts::SAFETY) => Sight::Masks,
-            _ => Sight::Neither,
+        let detail = match parts {
+            _ if parts.contains(Parts::COUNTS) => FieldDetail::Counts,
+            _ if parts.contains(Parts::SAFETY) => FieldDetail::Masks,
+            _ => FieldDetail::Neither,
         };
         // A policy that was trained without the field needs nothing else taken out.
-        let whole = Policy::built_in(sight);
-        let is_whole = parts == Parts::all() || sight != Sight::Counts;
+        let whole = Policy::built_in(detail);
+        let is_whole = parts == Parts::all() || detail != FieldDetail::Counts;
         let policy = if is_whole { Cow::Borrowed(whole) } else { Cow::Owned(whole.only(parts)) };
         let (has_masks, has_shortcut) =
             (parts.contains(Parts::HORIZON), parts.contains(Parts::SHORTCUT));
         let threats = ThreatScorer { has_masks, has_shortcut };
-        Self { policy, sight, parts, first_by_key: FirstByKey::default(), threats }
+        Self { policy, detail, parts, first_by_key: FirstByKey::default(), threats }
     }
 
     /// A node in check has few moves, and no field at hand.
@@ -62,9 +62,9 @@ impl PolicyScorer {
             && (is_worth_it || key::is_affordable(node))
     }
 
-    fn opinion(&self, node: &Node, mv: Move) -> Option<Opinion> {
-        let inputs = Inputs::new(node, self.sight);
-        self.uses_policy(node).then(|| Opinion::new(&self.policy, &inputs, node, mv))
+    fn explanation(&self, node: &Node, mv: Move) -> Option<Explanation> {
+        let inputs = Inputs::new(node, self.detail);
+        self.uses_policy(node).then(|| Explanation::new(&self.policy, &inputs, node, mv))
     }
 
     #[inline]
@@ -104,7 +104,7 @@ impl Scorer for PolicyScorer {
     fn adjust_captures(&self, node: &Node, captures: &mut ScoredMoves) {
         if key::is_affordable(node) && captures.moves().len() > 1 && self.uses_policy(node) {
             let logits = &mut [0; MAX_MOVES][..captures.moves().len()];
-            self.policy.logits::<true>(&Inputs::new(node, self.sight), captures.moves(), logits);
+            self.policy.logits::<true>(&Inputs::new(node, self.detail), captures.moves(), logits);
             to_bonuses(logits);
             captures.add(logits);
         }
@@ -126,7 +126,7 @@ impl Scorer for PolicyScorer {
         if !self.uses_policy(node) {
             return self.threats.score_quiets(node, moves, bonuses, meter);
         }
-        self.policy.logits::<false>(&Inputs::new(node, self.sight), moves, bonuses);
+        self.policy.logits::<false>(&Inputs::new(node, self.detail), moves, bonuses);
         to_bonuses(bonuses);
         if let Some(first) = self.first_by_key.find(node, self.key_parts(node), meter)?
             && let Some(place) = moves.iter().position(|&(_, mv)| mv == first)
@@ -147,13 +147,15 @@ impl Scorer for PolicyScorer {
     }
 
     fn probability(&self, node: &Node, mv: Move) -> Option<f64> {
-        Some(self.opinion(node, mv)?.probability)
+        Some(self.explanation(node, mv)?.probability)
     }
 
     fn remarks(&self, node: &Node, mv: Move) -> Vec<String> {
-        let Some(opinion) = self.opinion(node, mv) else { return self.threats.remarks(node, mv) };
+        let Some(explanation) = self.explanation(node, mv) else {
+            return self.threats.remarks(node, mv);
+        };
         let first = FirstByKey::default().find(node, self.key_parts(node), &mut Meter::unlimited());
         let is_first = first.is_ok_and(|first| first == Some(mv));
-        opinion.remarks().chain(is_first.then(|| "first by the C5 key".into())).collect()
+        explanation.remarks().chain(is_first.then(|| "first by the C5 key".into())).collect()
     }
 }

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use bytemuck::{Pod, Zeroable};
 use wide::{i8x16, i16x16, i32x8};
 
-use super::inputs::{Inputs, Sight};
+use super::inputs::{FieldDetail, Inputs};
 use super::terms::Term;
 use crate::chess::{Move, Piece};
 use crate::ordering::tension::parts::Parts;
@@ -22,9 +22,9 @@ pub const NAT: i32 = ONE * ONE;
 
 const MAGIC: &[u8] = b"tension-play-policy 1\n";
 
-/// By [`Sight`]. A file that no longer fits the terms gives a blank policy, so that the trainer can be
+/// By [`FieldDetail`]. A file that no longer fits the terms gives a blank policy, so that the trainer can be
 /// built to replace it. A test fails until it has.
-static BUILT_IN: [LazyLock<Policy>; Sight::ALL.len()] = [
+static BUILT_IN: [LazyLock<Policy>; FieldDetail::ALL.len()] = [
     LazyLock::new(|| Policy::read_or_blank(include_bytes!("../weights/play.bin"))),
     LazyLock::new(|| Policy::read_or_blank(include_bytes!("../weights/play-no-counts.bin"))),
     LazyLock::new(|| Policy::read_or_blank(include_bytes!("../weights/play-no-field.bin"))),
@@ -66,8 +66,8 @@ impl Default for Policy {
 }
 
 impl Policy {
-    pub fn built_in(sight: Sight) -> &'static Self {
-        &BUILT_IN[sight as usize]
+    pub fn built_in(detail: FieldDetail) -> &'static Self {
+        &BUILT_IN[detail as usize]
     }
 
     /// The heading, then a byte for each weight.

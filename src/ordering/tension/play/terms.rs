@@ -21,7 +21,7 @@ terms! {
     Origin [6, 4, 4, 2] SAFETY;
     /// The greatest attacked friend that it alone guards, whether it is pinned to its queen, whether
     /// it screens an attack on the enemy's, and whether it moved last.
-    Duty [5, 2, 2, 2] SAFETY;
+    Guard [5, 2, 2, 2] SAFETY;
 
     // Of the move.
     /// The kind and the square that it goes to.
@@ -37,7 +37,7 @@ terms! {
     /// The piece, the squares round the enemy king that it then bears on, and the weak ones of them.
     King [6, 4, 3] KING;
     /// The piece, and the free squares that it then reaches.
-    Scope [6, 12] THREATS;
+    Mobility [6, 12] THREATS;
     /// The piece, its victim or promotion, whether the exchange holds, and whether it is the C5 key's
     /// tension-breaking entry. A quiet move has no row here.
     Victim [6, 7, 2, 2];
@@ -50,13 +50,13 @@ impl Term {
             Self::Board | Self::LastMove | Self::Margin | Self::Hanging => "the position",
             Self::From => "the square it leaves",
             Self::Origin => "safety where it stands",
-            Self::Duty => "its guard duty and pins",
+            Self::Guard => "its guard duty and pins",
             Self::To => "the square it goes to",
             Self::Target => "safety and check on arrival",
             Self::Threat => "threats made",
             Self::Flips => "squares flipped and friends guarded",
             Self::King => "pressure on the king",
-            Self::Scope => "mobility",
+            Self::Mobility => "mobility",
             Self::Victim => "the material won",
         }
     }

@@ -3,13 +3,13 @@
 use arrayvec::ArrayVec;
 
 use crate::ordering::tension::exact::policy::Role;
-use crate::ordering::tension::exact::terms::{Tally, Term};
+use crate::ordering::tension::exact::terms::{Term, TermSink};
 
 /// The rows of the terms that hold.
 #[derive(Clone, Default)]
 pub struct Rows(pub ArrayVec<u16, { Term::ALL.len() }>);
 
-impl Tally for Rows {
+impl TermSink for Rows {
     fn add_row(&mut self, row: usize) {
         self.0.push(row as u16);
     }

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use wide::{f32x16, i8x16};
 
 use super::samples::{GAINS_ONE_IN, Sample};
-use crate::ordering::tension::play::inputs::{Inputs, Sight};
+use crate::ordering::tension::play::inputs::{FieldDetail, Inputs};
 use crate::ordering::tension::play::policy::{ONE, Policy, Row, VECTORS};
 use crate::ordering::tension::play::terms::Term;
 use crate::train::adam::Moments;
@@ -27,7 +27,7 @@ type Units = [f32x16; VECTORS];
 
 /// The weights, laid out as in [`Policy`], and the working space for one sample.
 struct Model {
-    sight: Sight,
+    detail: FieldDetail,
     weights: Vec<Units>,
     gradients: Vec<Units>,
     position_rows: Vec<usize>,
@@ -43,10 +43,10 @@ struct MoveState {
 }
 
 /// The policy, its losses, and how often it names the best quiet move of a sample that was kept back.
-pub fn fit(samples: &[Sample], sight: Sight) -> (Policy, Losses, f32) {
+pub fn fit(samples: &[Sample], detail: FieldDetail) -> (Policy, Losses, f32) {
     let (training, kept_back) = split(samples);
     let mut random = fastrand::Rng::with_seed(0);
-    let mut model = Model::new(sight);
+    let mut model = Model::new(detail);
     let (blank, _) = model.measure(kept_back);
     model.randomise(&mut random);
 
@@ -79,10 +79,10 @@ fn clip(gates: Units) -> Units {
 }
 
 impl Model {
-    fn new(sight: Sight) -> Self {
+    fn new(detail: FieldDetail) -> Self {
         let zeros = vec![Units::default(); Term::ROWS];
         Self {
-            sight,
+            detail,
             weights: zeros.clone(),
             gradients: zeros,
             position_rows: Vec::new(),
@@ -118,9 +118,9 @@ impl Model {
 
     /// Scores the sample's moves, and returns the gates before they are clipped.
     fn forward(&mut self, sample: &Sample) -> Units {
-        let Self { sight, weights, position_rows, moves, .. } = self;
+        let Self { detail, weights, position_rows, moves, .. } = self;
         let node = sample.node();
-        let inputs = Inputs::new(&node, *sight);
+        let inputs = Inputs::new(&node, *detail);
         position_rows.clear();
         inputs.of_position(|row| position_rows.push(row));
         let sums = position_rows.iter().fold(Units::default(), |sum, &row| add(sum, weights[row]));

@@ -7,7 +7,7 @@ mod samples;
 use rayon::prelude::*;
 
 use super::{Fitted, TrainError};
-use crate::ordering::tension::play::inputs::Sight;
+use crate::ordering::tension::play::inputs::FieldDetail;
 
 /// The policy, and its rivals that see less of the field. All learn from the same samples.
 pub fn train(
@@ -16,8 +16,8 @@ pub fn train(
     on_games: impl Fn(u64) + Sync,
 ) -> Result<Vec<Fitted>, TrainError> {
     let samples = samples::collect(games, seed, on_games)?;
-    let fit = |sight: Sight| {
-        let (policy, losses, accuracy) = fit::fit(&samples, sight);
+    let fit = |detail: FieldDetail| {
+        let (policy, losses, accuracy) = fit::fit(&samples, detail);
 
         Fitted {
             bytes: policy.to_bytes(),
@@ -26,5 +26,5 @@ pub fn train(
             accuracy: Some(accuracy),
         }
     };
-    Ok(Sight::ALL.into_par_iter().with_max_len(1).map(fit).collect())
+    Ok(FieldDetail::ALL.into_par_iter().with_max_len(1).map(fit).collect())
 }

@@ -3,7 +3,7 @@
 use crate::chess::{Move, Piece};
 
 /// A move, with what several terms need to know of it.
-pub struct Subject {
+pub struct MoveInfo {
     pub piece: Piece,
     pub mv: Move,
     pub gain: i32,

@@ -2,8 +2,8 @@
 
 use cozy_chess::{get_between_rays, get_king_moves};
 
-use super::subject::Subject;
-use super::terms::{Tally, Term, worth};
+use super::move_info::MoveInfo;
+use super::terms::{Term, TermSink, worth};
 use crate::chess::{BitBoard, Move, Piece, Position, Square, attacks, pawn_value};
 use crate::field::{CappedCounts, Field};
 use crate::ordering::tension::parts::Parts;
@@ -11,15 +11,15 @@ use crate::ordering::tension::terms::{centred, count, greatest};
 
 /// A piece that stands to be lost.
 #[derive(Clone, Copy, Default)]
-struct Peril {
+struct Threat {
     pawns: i32,
     square: BitBoard,
     /// Where a move takes or blocks one of its attackers.
-    relief: BitBoard,
+    defences: BitBoard,
 }
 
 /// What the field says of a node, for the side to move.
-pub struct Survey<'a> {
+pub struct FieldTerms<'a> {
     position: &'a Position,
     parts: Parts,
     ours: CappedCounts,
@@ -31,37 +31,37 @@ pub struct Survey<'a> {
     /// The squares that an enemy slider bears on.
     on_rays: BitBoard,
     /// For each kind, the enemies that are worth more or unguarded.
-    prey: [BitBoard; Piece::NUM],
+    targets: [BitBoard; Piece::NUM],
     /// The two greatest.
-    perils: [Peril; 2],
+    threats: [Threat; 2],
     enemy_king: Square,
     ring: BitBoard,
 }
 
 /// What the field says of the piece that is to move.
-pub struct Post {
+pub struct Mover {
     reach: BitBoard,
-    /// The greatest peril of another piece.
-    burden: Peril,
+    /// The greatest threat to another piece.
+    en_prise: Threat,
     /// The enemy king's flights once the piece has left.
     flights: BitBoard,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> FieldTerms<'a> {
     #[inline]
     pub fn new(position: &'a Position, field: &Field, parts: Parts) -> Self {
         let (us, them) = (position.turn(), !position.turn());
         let (ours, theirs) = (field.counts(us).capped(), field.counts(them).capped());
         let loose = position.side(them) - theirs.any() - position.pieces(Piece::King);
-        let officers = position.officers(them);
+        let non_pawns = position.non_pawns(them);
         let (majors, queens) =
-            (officers & position.straight_sliders(), officers & position.pieces(Piece::Queen));
-        let greater = [officers, majors, majors, queens, BitBoard::EMPTY, BitBoard::EMPTY];
+            (non_pawns & position.straight_sliders(), non_pawns & position.pieces(Piece::Queen));
+        let greater = [non_pawns, majors, majors, queens, BitBoard::EMPTY, BitBoard::EMPTY];
         let enemy_king = position.king(them);
         let of = |piece| field.reach_of(them, piece);
         let lesser = Piece::ALL.map(|piece| field.reach_of_lesser(them, piece));
         let [_, pawns, _, minors, rooks, _] = lesser;
-        let mut survey = Self {
+        let mut field_terms = Self {
             position,
             parts,
             ours,
@@ -69,30 +69,30 @@ impl<'a> Survey<'a> {
             lesser,
             by_price: [pawns, minors, rooks, rooks | of(Piece::Queen)],
             on_rays: of(Piece::Bishop) | of(Piece::Rook) | of(Piece::Queen),
-            prey: greater.map(|pieces| pieces | loose),
-            perils: Default::default(),
+            targets: greater.map(|pieces| pieces | loose),
+            threats: Default::default(),
             enemy_king,
             ring: get_king_moves(enemy_king),
         };
         if parts.contains(Parts::SAFETY) {
-            survey.find_perils();
+            field_terms.find_threats();
         }
-        survey
+        field_terms
     }
 
     #[inline]
-    fn find_perils(&mut self) {
+    fn find_threats(&mut self) {
         let (position, us) = (self.position, self.position.turn());
         for square in (position.side(us) - position.pieces(Piece::King)) & self.theirs.any() {
             let pawns = self.loss(position.kind_on(square), square, self.ours.at(square));
-            if pawns > self.perils[1].pawns {
+            if pawns > self.threats[1].pawns {
                 let attackers =
                     position.attackers(square, position.occupied()) & position.side(!us);
                 let rays = attackers.iter().map(|attacker| get_between_rays(attacker, square));
-                let relief = rays.fold(attackers, |relief, ray| relief | ray);
-                self.perils[1] = Peril { pawns, square: square.bitboard(), relief };
-                if pawns > self.perils[0].pawns {
-                    self.perils.swap(0, 1);
+                let defences = rays.fold(attackers, |defences, ray| defences | ray);
+                self.threats[1] = Threat { pawns, square: square.bitboard(), defences };
+                if pawns > self.threats[0].pawns {
+                    self.threats.swap(0, 1);
                 }
             }
         }
@@ -111,103 +111,109 @@ impl<'a> Survey<'a> {
     }
 
     #[inline]
-    pub fn describe_node(&self, tally: &mut impl Tally) {
+    pub fn describe_node(&self, sink: &mut impl TermSink) {
         if self.parts.contains(Parts::KING) {
             let (position, us) = (self.position, self.position.turn());
             let flights = self.ring - position.side(!us) - self.ours.any();
             let held = [flights, self.ring & self.ours.any(), self.ring & self.ours.several()];
-            tally.add(Term::Siege, held.map(count));
+            sink.add(Term::KingAttack, held.map(count));
             let own_ring = get_king_moves(position.king(us));
             let own_flights = own_ring - position.side(us) - self.theirs.any();
-            tally.add(Term::Shelter, [count(own_flights), count(own_ring & self.theirs.any())]);
+            sink.add(Term::Shelter, [count(own_flights), count(own_ring & self.theirs.any())]);
         }
     }
 
     #[inline(always)]
-    pub fn describe_origin(&self, piece: Piece, from: Square, tally: &mut impl Tally) -> Post {
+    pub fn describe_origin(&self, piece: Piece, from: Square, sink: &mut impl TermSink) -> Mover {
         let (position, us) = (self.position, self.position.turn());
         let reach = attacks(piece, us, from, position.occupied());
         let held_alone = reach - self.ours.several();
-        let [first, second] = self.perils;
-        let (own, burden) = if first.square.has(from) {
+        let [first, second] = self.threats;
+        let (own, en_prise) = if first.square.has(from) {
             (first.pawns, second)
         } else {
             (second.pawns * second.square.has(from) as i32, first)
         };
         if self.parts.contains(Parts::SAFETY) {
-            tally.add(Term::Origin, self.state(piece as usize, piece, from));
-            tally.add(Term::Burden, [worth(own), worth(burden.pawns)]);
-            tally.add(
-                Term::Duty,
+            sink.add(Term::Origin, self.state(piece as usize, piece, from));
+            sink.add(Term::EnPrise, [worth(own), worth(en_prise.pawns)]);
+            sink.add(
+                Term::Guard,
                 [greatest(position, held_alone & position.side(us) & self.theirs.any())],
             );
         }
         if self.parts.contains(Parts::KING) {
             let own_ring = get_king_moves(position.king(us)) & self.theirs.any();
             let guards = (reach & own_ring) - self.ours.many();
-            tally.add(Term::Post, [count(held_alone & self.ring), count(guards)]);
+            sink.add(Term::RingControl, [count(held_alone & self.ring), count(guards)]);
         }
         let flights = self.ring - position.side(!us) - (self.ours.any() - held_alone);
-        Post { reach, burden, flights }
+        Mover { reach, en_prise, flights }
     }
 
     #[inline(always)]
-    pub fn describe_move(&self, subject: &Subject, post: &Post, tally: &mut impl Tally) {
+    pub fn describe_move(&self, info: &MoveInfo, mover: &Mover, sink: &mut impl TermSink) {
         let (position, us) = (self.position, self.position.turn());
-        let &Subject { piece, mv, gives_check, holds, .. } = subject;
+        let &MoveInfo { piece, mv, gives_check, holds, .. } = info;
         // A ray that checks goes on through the king, and takes the flight behind it.
         let blockers = position.occupied() - mv.from.bitboard() - self.enemy_king.bitboard();
         let reach = attacks(mv.promotion.unwrap_or(piece), us, mv.to, blockers);
-        let fresh = reach - post.reach;
+        let fresh = reach - mover.reach;
         if self.parts.contains(Parts::SAFETY) {
-            self.describe_safety(subject, post, reach, tally);
+            self.describe_safety(info, mover, reach, sink);
         }
         if self.parts.contains(Parts::THREATS) {
-            let prey = fresh & self.prey[piece as usize];
-            tally
-                .add(Term::Prey, [greatest(position, prey), (prey.len() > 1).into(), holds.into()]);
+            let targets = fresh & self.targets[piece as usize];
+            sink.add(
+                Term::NewThreat,
+                [greatest(position, targets), (targets.len() > 1).into(), holds.into()],
+            );
             let attacked_friends = (position.side(us) & self.theirs.any()) - mv.from.bitboard();
-            tally.add(
+            sink.add(
                 Term::Pressure,
                 [count(fresh & position.side(!us)), count(fresh & attacked_friends)],
             );
             let free = reach - position.side(us) - self.theirs.any();
-            tally.add(Term::Scope, [piece as usize, count(free).div_ceil(2)]);
+            sink.add(Term::Mobility, [piece as usize, count(free).div_ceil(2)]);
         }
         if self.parts.contains(Parts::KING) {
             let doubled = (fresh & self.ring & self.ours.any()) - self.theirs.several();
-            tally.add(Term::Net, [count(post.flights - reach), count(doubled), gives_check.into()]);
+            sink.add(
+                Term::MatingNet,
+                [count(mover.flights - reach), count(doubled), gives_check.into()],
+            );
             let files = (mv.to.file() as usize).abs_diff(self.enemy_king.file() as usize);
             let ranks = (mv.to.rank() as usize).abs_diff(self.enemy_king.rank() as usize);
-            tally.add(Term::Approach, [piece as usize, files, ranks]);
+            sink.add(Term::Approach, [piece as usize, files, ranks]);
         }
     }
 
     #[inline(always)]
     fn describe_safety(
         &self,
-        subject: &Subject,
-        post: &Post,
+        info: &MoveInfo,
+        mover: &Mover,
         reach: BitBoard,
-        tally: &mut impl Tally,
+        sink: &mut impl TermSink,
     ) {
-        let &Subject { piece, mv, gives_check, surplus, holds, gain } = subject;
-        let is_push = piece == Piece::Pawn && !post.reach.has(mv.to);
-        tally.add(
+        let &MoveInfo { piece, mv, gives_check, surplus, holds, gain } = info;
+        let is_push = piece == Piece::Pawn && !mover.reach.has(mv.to);
+        sink.add(
             Term::Target,
             self.state(if is_push { Piece::NUM } else { piece as usize }, piece, mv.to),
         );
-        let Peril { pawns: burden, square, relief } = post.burden;
-        let is_relief = relief.has(mv.to);
-        tally
-            .add(Term::Aid, [worth(burden), (!reach.is_disjoint(square)).into(), is_relief.into()]);
+        let Threat { pawns: en_prise, square, defences } = mover.en_prise;
+        let is_defence = defences.has(mv.to);
+        sink.add(
+            Term::Defence,
+            [worth(en_prise), (!reach.is_disjoint(square)).into(), is_defence.into()],
+        );
         if self.parts.contains(Parts::WINDOW) {
             let guards = self.ours.at(mv.to).saturating_sub(!is_push as usize);
             let estimate = self.loss(mv.promotion.unwrap_or(piece), mv.to, guards);
             let here = if holds { estimate.min(gain) } else { estimate.max(gain + 1) };
-            let elsewhere = if gives_check || is_relief { 0 } else { burden };
-            tally
-                .add(Term::Margin, [centred(surplus - here.max(elsewhere), 4), gives_check.into()]);
+            let elsewhere = if gives_check || is_defence { 0 } else { en_prise };
+            sink.add(Term::Margin, [centred(surplus - here.max(elsewhere), 4), gives_check.into()]);
         }
     }
 

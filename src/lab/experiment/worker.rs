@@ -22,7 +22,7 @@ use crate::verify::check_certificate;
 const REPEATS: [(f64, usize); 2] = [(0.002, 9), (0.03, 3)];
 
 /// The searches of one worker. They are built once, and cleared outside the timed part.
-pub struct Bench<'a> {
+pub struct Worker<'a> {
     plan: &'a Plan,
     engine: Engine,
     /// One of each for each ordering.
@@ -32,7 +32,7 @@ pub struct Bench<'a> {
     referee: Prover,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> Worker<'a> {
     pub fn new(plan: &'a Plan) -> Result<Self, SolveError> {
         Ok(Self {
             plan,

@@ -4,11 +4,11 @@ use arrayvec::ArrayVec;
 use cozy_chess::PieceMoves;
 
 use super::goal::{Goal, SUCCESS, Score};
-use super::hints::Hints;
+use super::move_table::MoveTable;
 use super::observer::{Exit, Observer};
 use crate::chess::{MAX_MOVES, Move, Piece, Position};
 use crate::field::LazyField;
-use crate::ordering::{Aim, MovePicker, Node, Recent, Step};
+use crate::ordering::{Aim, MovePicker, Node, PieceTo, Recent};
 use crate::work::{Halt, Meter, Work};
 
 /// The most moves that a cutoff holds against in the history.
@@ -66,15 +66,15 @@ impl Frame {
     }
 }
 
-pub struct Walk<'a> {
+pub struct Searcher<'a> {
     picker: &'a mut dyn MovePicker,
-    hints: &'a Hints,
+    move_table: &'a MoveTable,
     meter: Meter,
 }
 
-impl<'a> Walk<'a> {
-    pub fn new(picker: &'a mut dyn MovePicker, hints: &'a Hints, meter: Meter) -> Self {
-        Self { picker, hints, meter }
+impl<'a> Searcher<'a> {
+    pub fn new(picker: &'a mut dyn MovePicker, move_table: &'a MoveTable, meter: Meter) -> Self {
+        Self { picker, move_table, meter }
     }
 
     pub fn work(&self) -> Work {
@@ -91,7 +91,7 @@ impl<'a> Walk<'a> {
             ply: frame.ply,
             depth: (frame.goal.plies() - frame.ply) as i32,
             is_pv: frame.is_pv,
-            tt_move: self.hints.get(position),
+            tt_move: self.move_table.get(position),
             recent: frame.recent,
             margin: 0,
         };
@@ -119,7 +119,7 @@ impl<'a> Walk<'a> {
         observer.enter(mv, below.beta);
         let (score, exit) = if below.ply < below.goal.plies() {
             let [first, second, third, _] = frame.recent;
-            below.recent = [Some(Step::new(position, mv)), first, second, third];
+            below.recent = [Some(PieceTo::new(position, mv)), first, second, third];
             self.search(&next, below, observer)?
         } else if let Goal::Depth(_) = below.goal {
             self.quiesce(&next, below, observer)?
@@ -145,7 +145,7 @@ impl<'a> Walk<'a> {
             if best > frame.alpha {
                 frame.alpha = best;
                 node.aim = frame.aim();
-                self.hints.put(position, mv);
+                self.move_table.put(position, mv);
             }
             if best >= frame.beta {
                 self.picker.on_cutoff(&node, mv, &failed);

@@ -11,13 +11,13 @@ const SLOTS: usize = 1 << 18;
 const MOVE_BITS: u32 = 16;
 const KEY_MASK: u64 = !0 << 32;
 
-pub struct Hints {
+pub struct MoveTable {
     slots: Box<[AtomicU64]>,
     /// Slots of other generations count as empty, so clearing seldom touches them.
     generation: u16,
 }
 
-impl Hints {
+impl MoveTable {
     pub fn new() -> Self {
         Self { slots: (0..SLOTS).map(|_| AtomicU64::new(0)).collect(), generation: 1 }
     }
@@ -58,14 +58,14 @@ mod tests {
     #[test]
     fn a_hint_lasts_until_the_table_is_cleared_and_never_comes_back() {
         let position = position("4k3/P7/8/8/8/8/8/4K2R w K -");
-        let mut hints = Hints::new();
+        let mut move_table = MoveTable::new();
         for mv in position.legal_moves() {
-            hints.put(&position, mv);
-            assert_eq!(hints.get(&position), Some(mv));
+            move_table.put(&position, mv);
+            assert_eq!(move_table.get(&position), Some(mv));
         }
         for _ in 0..=u16::MAX {
-            hints.clear();
-            assert_eq!(hints.get(&position), None);
+            move_table.clear();
+            assert_eq!(move_table.get(&position), None);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A move's place in the race for the greatest key, as one integer that is cheap to compare.
+//! A bound on a move's key, as one integer that is cheap to compare.
 
 use super::plain::StaticVector;
 use crate::chess::MAX_MOVES;
@@ -16,9 +16,9 @@ const MATERIAL_SHIFT: u32 = BOUND_SHIFT + 3 * COORDINATE_BITS;
 /// Among equal bounds the open ones sort highest, so that a settled move comes out on top only when
 /// nothing could still pass it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Standing(u64);
+pub struct KeyBound(u64);
 
-impl Standing {
+impl KeyBound {
     #[inline]
     pub fn settled(index: usize, vector: StaticVector) -> Self {
         let StaticVector { terminal, material, pressure, control, mobility } = vector;
@@ -32,7 +32,7 @@ impl Standing {
         Self(Self::settled(index, bound).0 | 1 << INDEX_BITS)
     }
 
-    /// An open standing above every vector with these first two coordinates.
+    /// An open bound above every vector with these first two coordinates.
     #[inline]
     pub fn at_most(index: usize, terminal: i32, material: i32) -> Self {
         Self::open(index, StaticVector { terminal, material, pressure: BIAS - 1, ..<_>::default() })

@@ -1,4 +1,5 @@
-//! Gauges: small numbers that sum up one side's hold on the field. Each reading is an input.
+//! The classic evaluation terms, read off the field: mobility, king safety, space and passed pawns.
+//! Each value of each term is an input.
 
 use crate::chess::{
     BitBoard, Color, Piece, Position, ahead_of, attacks, forward, passed_pawns, pawn_captures,
@@ -6,19 +7,19 @@ use crate::chess::{
 };
 use crate::field::Field;
 
-const GAUGES: usize = 12;
-const READINGS: usize = 64;
-/// One's own gauges, then the opponent's.
-pub const INPUTS: usize = 2 * GAUGES * READINGS;
+const TERMS: usize = 12;
+const VALUES: usize = 64;
+/// One's own terms, then the opponent's.
+pub const INPUTS: usize = 2 * TERMS * VALUES;
 
 /// As White sees them: c3 to f6, and the far half of the board.
 const CENTRE: BitBoard = BitBoard(0x0000_3c3c_3c3c_0000);
 const ENEMY_HALF: BitBoard = BitBoard(0xffff_ffff_0000_0000);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Gauges([u8; GAUGES]);
+pub struct Terms([u8; TERMS]);
 
-impl Gauges {
+impl Terms {
     #[inline(always)]
     pub fn both(position: &Position, field: &Field) -> [Self; Color::NUM] {
         let passed = passed_pawns(position);
@@ -33,7 +34,7 @@ impl Gauges {
         let side = Side { position, field, color };
         let [zone, flights, checks, attackers] = side.king_attack();
         let dominated = field.dominated_by(color);
-        let readings = [
+        let values = [
             side.mobility(Piece::Knight),
             side.mobility(Piece::Bishop),
             side.mobility(Piece::Rook),
@@ -47,21 +48,21 @@ impl Gauges {
             side.runners(passed),
             side.pawn_pushes(),
         ];
-        Self(readings.map(|reading| reading as u8))
+        Self(values.map(|value| value as u8))
     }
 
-    /// The inputs for the side that has these gauges, or for its opponent.
+    /// The inputs for the side that has these terms, or for its opponent.
     #[inline(always)]
     pub fn inputs(self, for_opponent: bool) -> impl Iterator<Item = usize> {
-        let first = GAUGES * for_opponent as usize;
-        (0..GAUGES).map(move |gauge| (first + gauge) * READINGS + self.0[gauge] as usize % READINGS)
+        let first = TERMS * for_opponent as usize;
+        (0..TERMS).map(move |term| (first + term) * VALUES + self.0[term] as usize % VALUES)
     }
 }
 
-/// Two numbers as one reading. `low` stops short of `span`, and `high` where the readings end.
+/// Two numbers as one value. `low` stops short of `span`, and `high` where the values end.
 #[inline(always)]
 fn pair(high: u32, low: u32, span: u32) -> u32 {
-    high.min(READINGS as u32 / span - 1) * span + low.min(span - 1)
+    high.min(VALUES as u32 / span - 1) * span + low.min(span - 1)
 }
 
 struct Side<'a> {
@@ -75,7 +76,7 @@ impl Side<'_> {
     #[inline(always)]
     fn mobility(&self, piece: Piece) -> u32 {
         let &Self { position, field, color } = self;
-        let fixed = position.side(color) - position.officers(color);
+        let fixed = position.side(color) - position.non_pawns(color);
         let squares = field.reach_of(color, piece) - fixed - field.reach_of_lesser(!color, piece);
         pair(position.pieces_of(color, piece).len(), squares.len(), 21)
     }
@@ -121,13 +122,13 @@ impl Side<'_> {
         pair(leader(passed - ahead_of(barred, !color)), leader(stepping), 8)
     }
 
-    /// The enemy officers that a safe pawn push would attack, and the number of such pushes.
+    /// The enemy pieces that a safe pawn push would attack, and the number of such pushes.
     #[inline(always)]
     fn pawn_pushes(&self) -> u32 {
         let &Self { position, field, color } = self;
         let pushes = forward(position.pieces_of(color, Piece::Pawn), color) - position.occupied();
         let safe = pushes - field.dominated_by(!color);
         let [west, east] = pawn_captures(safe, color);
-        pair(((west | east) & position.officers(!color)).len(), safe.len(), 16)
+        pair(((west | east) & position.non_pawns(!color)).len(), safe.len(), 16)
     }
 }

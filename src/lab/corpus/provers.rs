@@ -21,15 +21,15 @@ const USUAL_DEPTH: u32 = 5;
 const MATE_BY_BRANCHING: [(usize, u32); 2] = [(260, 5), (1000, 4)];
 const USUAL_MATE: u32 = 3;
 
-pub struct Oracle([Prover; PANEL.len()]);
+pub struct Provers([Prover; PANEL.len()]);
 
-impl Default for Oracle {
+impl Default for Provers {
     fn default() -> Self {
         Self(PANEL.map(Prover::new))
     }
 }
 
-impl Oracle {
+impl Provers {
     fn ask<T>(&mut self, question: impl Fn(&mut Prover, Budget) -> Option<T>) -> Option<T> {
         self.0.iter_mut().find_map(|prover| question(prover, budget(Some(NODE_CAP))))
     }
