@@ -1,8 +1,6 @@
 //! `tension prove`, as a user runs it.
 
-mod common;
-
-use common::{FIXTURE, json, run, stdout};
+use crate::common::{FIXTURE, json, run, stdout};
 use serde_json::{Value, json};
 
 const MATE_IN_TWO: &str = "7k/8/5K2/8/8/8/8/R7 w - - 0 1";
@@ -96,7 +94,7 @@ fn every_reference_value_is_proved_and_certified() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("proof");
     let path = path.to_str().unwrap();
-    let vectors = std::fs::read_to_string(common::reference("vectors/exact.jsonl")).unwrap();
+    let vectors = std::fs::read_to_string(crate::common::reference("vectors/exact.jsonl")).unwrap();
     let orderings = tension::Ordering::all().map(|each| each.to_string()).collect::<Vec<_>>();
     assert!(vectors.lines().count() > 100);
     for (index, line) in vectors.lines().enumerate() {

@@ -1,13 +1,11 @@
 //! `tension field` and `tension serve`, run as a user runs them.
 
-mod common;
-
 use std::io::{BufRead, BufReader, Lines, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, ChildStderr, Command, Stdio};
 use std::time::Duration;
 
-use common::FIXTURE;
+use crate::common::FIXTURE;
 use serde_json::{Value, json};
 
 const UPLOAD_LIMIT: usize = 64 << 20;
@@ -15,12 +13,12 @@ const UPLOAD_LIMIT: usize = 64 << 20;
 #[test]
 #[ignore = "needs TENSION_REFERENCE"]
 fn every_reference_field_matches() {
-    let vectors = std::fs::read_to_string(common::reference("vectors/field.jsonl")).unwrap();
+    let vectors = std::fs::read_to_string(crate::common::reference("vectors/field.jsonl")).unwrap();
     assert!(!vectors.is_empty());
     for line in vectors.lines() {
         let expected: Value = serde_json::from_str(line).unwrap();
         let [fen, rays] = ["fen", "rays"].map(|name| expected[name].as_str().unwrap());
-        let actual = common::json(&["field", fen, "--rays", rays, "--json"]);
+        let actual = crate::common::json(&["field", fen, "--rays", rays, "--json"]);
         for (name, value) in expected.as_object().unwrap() {
             assert_eq!(&actual[name], value, "{name} of {fen} under {rays} rays");
         }
@@ -29,7 +27,7 @@ fn every_reference_field_matches() {
 
 #[test]
 fn the_terminal_board_reads_without_colour() {
-    let board = common::stdout(&["field", FIXTURE]);
+    let board = crate::common::stdout(&["field", FIXTURE]);
     assert!(!board.contains('\x1b'));
     let seventh = board.lines().find(|line| line.starts_with('7')).unwrap();
     assert_eq!(seventh.split('|').nth(6), Some(" p![2:1]"));
@@ -41,7 +39,7 @@ fn the_terminal_board_reads_without_colour() {
 #[test]
 fn the_terminal_board_is_coloured_unless_no_color_is_set() {
     for (no_color, coloured) in [("", true), ("1", false)] {
-        let mut command = Command::new(common::BINARY);
+        let mut command = Command::new(crate::common::BINARY);
         command.arg("field").env("CLICOLOR_FORCE", "1").env("NO_COLOR", no_color);
         assert_eq!(command.output().unwrap().stdout.contains(&b'\x1b'), coloured);
     }
@@ -51,22 +49,22 @@ fn the_terminal_board_is_coloured_unless_no_color_is_set() {
 fn the_picture_has_the_layers_asked_for_and_no_others() {
     let layers = ["control", "contested", "rays", "hanging", "exchange"];
     for asked in layers {
-        let svg = common::stdout(&["field", FIXTURE, "--svg", "-", "--layers", asked]);
+        let svg = crate::common::stdout(&["field", FIXTURE, "--svg", "-", "--layers", asked]);
         for layer in layers {
             assert_eq!(svg.contains(&format!("data-layer=\"{layer}\"")), layer == asked);
         }
     }
-    let bare = common::stdout(&["field", FIXTURE, "--svg", "-", "--layers"]);
+    let bare = crate::common::stdout(&["field", FIXTURE, "--svg", "-", "--layers"]);
     assert!(layers.iter().all(|layer| !bare.contains(&format!("data-layer=\"{layer}\""))));
-    assert_eq!(common::run(&["field", "--flip"]).status, 2);
-    assert_eq!(common::run(&["field", "--svg", "-", "--json"]).status, 2);
+    assert_eq!(crate::common::run(&["field", "--flip"]).status, 2);
+    assert_eq!(crate::common::run(&["field", "--svg", "-", "--json"]).status, 2);
 }
 
 #[test]
 fn a_bad_fen_leaves_the_saved_picture_alone() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("board.svg");
-    let save = |fen| common::run(&["field", fen, "--svg", path.to_str().unwrap()]).status;
+    let save = |fen| crate::common::run(&["field", fen, "--svg", path.to_str().unwrap()]).status;
     assert_eq!((save(FIXTURE), save("8/8 w - -")), (0, 1));
     assert!(std::fs::read_to_string(&path).unwrap().contains(FIXTURE));
 }
@@ -80,7 +78,7 @@ struct Server {
 
 impl Server {
     fn start() -> Self {
-        let mut process = Command::new(common::BINARY)
+        let mut process = Command::new(crate::common::BINARY)
             .args(["serve", "--port", "0"])
             .env("RUST_LOG", "tension=info")
             .stdout(Stdio::piped())
@@ -227,9 +225,9 @@ fn scores_are_from_whites_side() {
 fn a_busy_port_or_a_bad_file_is_named() {
     let server = Server::start();
     let port = server.address.rsplit(':').next().unwrap();
-    let busy = common::run(&["serve", "--port", port]);
+    let busy = crate::common::run(&["serve", "--port", port]);
     assert_eq!(busy.status, 1);
     assert!(busy.stderr.contains(&format!("port {port} is already in use")), "{}", busy.stderr);
-    let bad = common::run(&["serve", "--port", port, "LICENSE"]);
+    let bad = crate::common::run(&["serve", "--port", port, "LICENSE"]);
     assert!(bad.stderr.contains("cannot open LICENSE: bad PGN at line 1"), "{}", bad.stderr);
 }

@@ -1,13 +1,11 @@
 //! `tension verify`, on the stored samples and on changes to them.
 
-mod common;
-
-use common::{Run, json, run, run_with_input, stdout};
+use crate::common::{Run, json, run, run_with_input, stdout};
 use serde_json::{Value, json};
 
-const MATE: &str = include_str!("samples/mate-v1.proof");
-const DEPTH: &str = include_str!("samples/depth-v1.proof");
-const FIELD: &str = include_str!("samples/field-v1.json");
+const MATE: &str = include_str!("../samples/mate-v1.proof");
+const DEPTH: &str = include_str!("../samples/depth-v1.proof");
+const FIELD: &str = include_str!("../samples/field-v1.json");
 
 fn verify(input: impl AsRef<[u8]>) -> Run {
     run_with_input(&["verify", "-"], input.as_ref())
@@ -40,7 +38,10 @@ fn the_stored_samples_verify() {
     });
     assert_eq!(proved, expected);
     assert!(stdout(&["verify", &sample("mate-v1.proof")]).contains("claim     mate"));
-    assert_eq!(json(&["verify", &sample("field-v1.json"), "--json"])["fen"], common::FIXTURE);
+    assert_eq!(
+        json(&["verify", &sample("field-v1.json"), "--json"])["fen"],
+        crate::common::FIXTURE
+    );
 }
 
 #[test]
@@ -157,7 +158,7 @@ fn every_number_list_and_flag_of_a_field_report_is_checked() {
 #[test]
 #[ignore = "needs TENSION_REFERENCE"]
 fn the_reference_fields_verify() {
-    let vectors = std::fs::read_to_string(common::reference("vectors/field.jsonl")).unwrap();
+    let vectors = std::fs::read_to_string(crate::common::reference("vectors/field.jsonl")).unwrap();
     let mut reports = String::new();
     for line in vectors.lines() {
         // The vectors leave out the count of legal moves.

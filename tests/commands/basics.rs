@@ -1,10 +1,8 @@
 //! `perft`, `order` and `bench`, and what all commands have in common.
 
-mod common;
-
 use std::process::{Command, Stdio};
 
-use common::{BINARY, FIXTURE, json, reference, run, stdout};
+use crate::common::{BINARY, FIXTURE, json, reference, run, stdout};
 
 /// Deeper counts in the perft files are checked when `TENSION_PERFT_LEAVES` is raised above this.
 const USUAL_PERFT_LEAVES: u64 = 20_000_000;

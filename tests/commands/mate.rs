@@ -1,8 +1,6 @@
 //! `tension mate`.
 
-mod common;
-
-use common::{json, run, run_with_input, stdout};
+use crate::common::{json, run, run_with_input, stdout};
 use serde_json::{Value, json};
 
 const LASKER: &str = "rn3rk1/pbppq1pp/1p2pb2/4N2Q/3PN3/3B4/PPP2PPP/R3K2R w KQ - 0 11";
@@ -32,7 +30,7 @@ fn a_closed_pipe_costs_no_certificate() {
     let folder = tempfile::tempdir().unwrap();
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let mut command = std::process::Command::new(common::BINARY);
+    let mut command = std::process::Command::new(crate::common::BINARY);
     command.args(["mate", ROOK, "--certificate", "kept"]).current_dir(&folder).stdout(writer);
     assert!(command.status().unwrap().success() && folder.path().join("kept").exists());
 }

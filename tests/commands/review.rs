@@ -1,8 +1,6 @@
 //! `tension review`, run as a user runs it.
 
-mod common;
-
-use common::{Run, run, run_with_input};
+use crate::common::{Run, run, run_with_input};
 use serde_json::{Value, json};
 
 const SCHOLAR: &str = "[Event \"A lesson\"]\n[Variant \"Standard\"]\n\n\

@@ -1,14 +1,12 @@
 //! `tension experiment`.
 
-mod common;
-
 use std::fs;
 use std::path::PathBuf;
 
-use common::{Run, run_with_input};
+use crate::common::{Run, run_with_input};
 use serde_json::{Value, json};
 
-const SUITE: &str = include_str!("../positions/examples.epd");
+const SUITE: &str = include_str!("../../positions/examples.epd");
 const FORK: &str = "r3k3/6pp/8/3N4/8/8/6PP/4K3 w - -";
 /// Enough for a verdict, and no play.
 const BRIEF: &str = "--no-play --ordering=standard,tension";
@@ -261,11 +259,11 @@ fn rows_of_version_1_give_the_summary_of_version_1() {
     folder.run(SUITE, options);
     let read = |text: &str| serde_json::from_str::<Value>(text).unwrap();
     let sample: Vec<_> =
-        include_str!("samples/experiment-rows-1.jsonl").lines().map(read).collect();
+        include_str!("../samples/experiment-rows-1.jsonl").lines().map(read).collect();
     folder.replace_rows(&sample[1..]);
     folder.run(SUITE, options);
     let (found, expected) =
-        (folder.summary(), read(include_str!("samples/experiment-summary-1.json")));
+        (folder.summary(), read(include_str!("../samples/experiment-summary-1.json")));
     assert_eq!([&found["version"], &sample[0]["version"]], [1, 1]);
     for field in ["format", "verdicts", "groups"] {
         assert_contains(&found[field], &expected[field]);
@@ -351,7 +349,8 @@ fn a_bare_position_is_measured_at_a_given_depth_and_has_no_best_move() {
 #[test]
 fn tension_proves_the_dev_positions_in_fewer_nodes_than_standard() {
     for (goal, most) in [(" dm ", 0.5), (" acd 3;", 0.85)] {
-        let dev = include_str!("../positions/dev.epd").lines().filter(|line| line.contains(goal));
+        let dev =
+            include_str!("../../positions/dev.epd").lines().filter(|line| line.contains(goal));
         let folder = Folder::new();
         folder.run(&dev.collect::<Vec<_>>().join("\n"), &format!("{BRIEF} --quick"));
         let against = folder.group(None, None)["orderings"][1]["against"].take();

@@ -2,14 +2,12 @@
 
 #![cfg(feature = "train")]
 
-mod common;
-
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use common::{run, stdout};
+use crate::common::{run, stdout};
 
 const GAMES: [&str; 3] =
     ["tests/samples/games-v1", "tests/samples/games-v2", "tests/samples/games-v3"];
@@ -82,7 +80,7 @@ fn a_loop_goes_on_from_any_step_and_keeps_only_a_net_that_wins() {
     // So large a step ruins the net.
     let report = run_to("1", "0.9");
     assert!(report.contains("and is not kept"), "{report}");
-    assert!(fs::read(path("best.net")).unwrap() == include_bytes!("../src/eval/net.bin"));
+    assert!(fs::read(path("best.net")).unwrap() == include_bytes!("../../src/eval/net.bin"));
 
     let after_first = fs::read(path("loop.json")).unwrap();
     let report = run_to("2", "0.0001");
@@ -120,7 +118,7 @@ fn training_from_a_net_keeps_what_the_data_does_not_speak_of() {
 #[ignore = "needs TENSION_REFERENCE"]
 fn the_tables_score_the_endings_that_they_cover() {
     let folder = tempfile::tempdir().unwrap();
-    play_games(folder.path(), "100", &["--syzygy", text(&common::reference("data/syzygy"))]);
+    play_games(folder.path(), "100", &["--syzygy", text(&crate::common::reference("data/syzygy"))]);
     let bytes = fs::read(folder.path().join("000000.vf")).unwrap();
     let (mut rest, mut results) = (&bytes[..], Vec::new());
     while let Some((header, moves)) = rest.split_first_chunk::<32>() {
@@ -168,7 +166,7 @@ fn an_interrupted_run_goes_on_to_the_same_net() {
 fn damaged_data_is_named_and_the_old_net_stays() {
     let folder = tempfile::tempdir().unwrap();
     let (data, out) = (folder.path().join("cut.bin"), folder.path().join("my.net"));
-    fs::write(data, &include_bytes!("samples/games-v1/000000.bin")[..70]).unwrap();
+    fs::write(data, &include_bytes!("../samples/games-v1/000000.bin")[..70]).unwrap();
     fs::write(&out, "tension-net 1").unwrap();
     let refused = run(&["train", "net", text(folder.path()), "--out", text(&out)]);
     assert!(refused.status == 1 && refused.stderr.contains("cut.bin: position 3: it is cut off"));
@@ -238,7 +236,7 @@ fn a_policy_is_learned_from_its_samples_and_the_seed_decides_it() {
         fs::read(folder.path().join(file)).unwrap()
     };
     let play = train("play", "8", "play.bin");
-    assert_eq!(play.len(), include_bytes!("../src/ordering/tension/weights/play.bin").len());
+    assert_eq!(play.len(), include_bytes!("../../src/ordering/tension/weights/play.bin").len());
     assert_eq!(play, train("play", "8", "play.bin"));
     train("depth", "16", "depth.bin");
     train("mate", "48", "attack.bin");

@@ -1,11 +1,9 @@
 //! `genfens` and `spsa`, as OpenBench and its users call them.
 
-mod common;
-
 use std::collections::HashSet;
 use std::fs;
 
-use common::{run, stdout};
+use crate::common::{run, stdout};
 use tension::Position;
 
 fn genfens(command: &str) -> Vec<Position> {

@@ -2,8 +2,6 @@
 
 #![cfg(all(feature = "train", feature = "tune"))]
 
-mod common;
-
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -56,8 +54,11 @@ fn assert_refused<T>(prepare: impl Fn(&Path) -> (&str, T)) {
             "GAMES" => &games,
             _ => Path::new(word),
         });
-        let run =
-            Command::new(common::BINARY).args(arguments).current_dir(&folder).output().unwrap();
+        let run = Command::new(crate::common::BINARY)
+            .args(arguments)
+            .current_dir(&folder)
+            .output()
+            .unwrap();
         let (stderr, name) = (String::from_utf8_lossy(&run.stderr), target.file_name().unwrap());
         assert_eq!(run.status.code(), Some(1), "{command}: {stderr}");
         assert!(

@@ -1,10 +1,8 @@
 //! Files as they are published: compressed, cut off, or in a form that people really write.
 
-mod common;
-
 use std::fs;
 
-use common::{FIXTURE, Run, run, run_with_input, stdout};
+use crate::common::{FIXTURE, Run, run, run_with_input, stdout};
 use serde_json::Value;
 
 /// Each holds [`PLAIN`], as its usual program packs it. All but the zip are two streams joined.

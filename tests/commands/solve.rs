@@ -1,8 +1,6 @@
 //! `tension solve`.
 
-mod common;
-
-use common::{json, reference, run, run_with_input, stdout};
+use crate::common::{json, reference, run, run_with_input, stdout};
 use serde_json::Value;
 
 const SUITE: &str = "positions/examples.epd";

@@ -2,14 +2,12 @@
 
 #![cfg(unix)]
 
-mod common;
-
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 use std::time::Duration;
 
-use common::{BINARY, run};
+use crate::common::{BINARY, run};
 
 const MATCH: &str = "match standard forcing --nodes 50 --games 100000 --pgn games.pgn \
     --save-openings openings.epd --json";

@@ -1,8 +1,6 @@
 //! `tension stats`.
 
-mod common;
-
-use common::{FIXTURE, run_with_input, stdout};
+use crate::common::{FIXTURE, run_with_input, stdout};
 use serde_json::Value;
 
 #[test]

@@ -1,10 +1,8 @@
 //! `tension corpus`, as a user runs it.
 
-mod common;
-
 use std::path::Path;
 
-use common::{BINARY, run, stdout};
+use crate::common::{BINARY, run, stdout};
 
 /// Légal's mate, in which Nxe5 is not forced mate but Bxf7+ is.
 const GAME: &str =

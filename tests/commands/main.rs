@@ -1,0 +1,20 @@
+//! The commands, run as a user runs them. They share one test binary, which is built and linked once.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod basics;
+mod corpus;
+mod experiment;
+mod faults;
+mod inputs;
+mod mate;
+mod openbench;
+mod outputs;
+mod prove;
+mod review;
+mod solve;
+mod stats;
+mod train;
+mod verify;
+mod view;
