@@ -13,7 +13,7 @@ use crate::batch::default_jobs;
 use crate::files::{Output, Replaces, check_distinct};
 use crate::interrupt::Deferral;
 use crate::lab::matches::{Earlier, Entry, Match, Openings, Rules, Setting, Side, TimeControl};
-use crate::lab::spsa::{DEFAULT_RATE, FORMAT, Parameter, Tune};
+use crate::lab::spsa::{DEFAULT_PERTURBATION, DEFAULT_RATE, FORMAT, Parameter, Tune};
 use crate::search::tunables;
 
 const EXAMPLES: &str = "Examples:
@@ -44,6 +44,10 @@ pub struct Spsa {
     /// Games in all
     #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = value_parser!(u32).range(1..))]
     games: u32,
+    /// How far the two engines stray from a number at the end, as a share of its range. A short tune
+    /// needs more
+    #[arg(long, value_name = "C", default_value_t = DEFAULT_PERTURBATION)]
+    perturbation: f64,
     /// How far a game won moves a number at the end, as a share of its perturbation
     #[arg(long, value_name = "R", default_value_t = DEFAULT_RATE)]
     rate: f64,
@@ -61,12 +65,14 @@ pub struct Spsa {
 
 impl Spsa {
     pub fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
-        ensure!(0.0 < self.rate && self.rate < 1.0, "--rate must lie between 0 and 1");
+        for (flag, share) in [("--rate", self.rate), ("--perturbation", self.perturbation)] {
+            ensure!(0.0 < share && share < 1.0, "{flag} must lie between 0 and 1");
+        }
         let parameters = self.parameters()?;
         if self.openbench {
-            return parameters
-                .iter()
-                .try_for_each(|it| Ok(writeln!(out, "{}", it.openbench(self.rate))?));
+            return parameters.iter().try_for_each(|it| {
+                Ok(writeln!(out, "{}", it.openbench(self.perturbation, self.rate))?)
+            });
         }
         let cannot_write = || format!("cannot write {}", self.out.display());
         let claim =
@@ -86,6 +92,7 @@ impl Spsa {
             format: FORMAT.into(),
             games,
             rate: self.rate,
+            perturbation: self.perturbation,
             pairs,
             pairs_done: 0,
             parameters,

@@ -13,7 +13,7 @@ const ALPHA: f64 = 0.602;
 const GAMMA: f64 = 0.101;
 const HEAD_START: f64 = 0.1;
 /// The last perturbations are this share of a parameter's range, and never so small as to round away.
-const PERTURBATION: f64 = 0.05;
+pub const DEFAULT_PERTURBATION: f64 = 0.05;
 const LEAST_PERTURBATION: f64 = 0.5;
 /// At the end, a game won moves a parameter by this share of its perturbation.
 pub const DEFAULT_RATE: f64 = 0.002;
@@ -33,8 +33,8 @@ impl Parameter {
         Self { name: tunable.name.into(), start, value: start.into(), min, max }
     }
 
-    fn last_perturbation(&self) -> f64 {
-        (PERTURBATION * f64::from(self.max - self.min)).max(LEAST_PERTURBATION)
+    fn last_perturbation(&self, share: f64) -> f64 {
+        (share * f64::from(self.max - self.min)).max(LEAST_PERTURBATION)
     }
 
     fn within_range(&self, value: f64) -> f64 {
@@ -42,9 +42,10 @@ impl Parameter {
     }
 
     /// Its line of OpenBench's SPSA input.
-    pub fn openbench(&self, rate: f64) -> String {
+    pub fn openbench(&self, perturbation: f64, rate: f64) -> String {
         let Self { name, value, min, max, .. } = self;
-        format!("{name}, int, {value:.0}, {min}, {max}, {:.2}, {rate}", self.last_perturbation())
+        let last = self.last_perturbation(perturbation);
+        format!("{name}, int, {value:.0}, {min}, {max}, {last:.2}, {rate}")
     }
 }
 
@@ -55,10 +56,16 @@ pub struct Tune {
     /// All that decides the games, in words.
     pub games: String,
     pub rate: f64,
+    #[serde(default = "default_perturbation")]
+    pub perturbation: f64,
     /// Of games, in all and so far.
     pub pairs: u64,
     pub pairs_done: u64,
     pub parameters: Vec<Parameter>,
+}
+
+fn default_perturbation() -> f64 {
+    DEFAULT_PERTURBATION
 }
 
 impl Tune {
@@ -87,14 +94,15 @@ impl Tune {
             .collect();
         let values = [1.0, -1.0].map(|side: f64| {
             let perturb = |(it, (sign, dither)): (&Parameter, &(f64, f64))| {
-                let value = it.value + side * sign * widening * it.last_perturbation();
+                let value =
+                    it.value + side * sign * widening * it.last_perturbation(self.perturbation);
                 it.within_range((value + dither).floor()) as i32
             };
             self.parameters.iter().zip(&draws).map(perturb).collect()
         });
         let Some(lead) = play(&self.parameters, values)? else { return Ok(None) };
         for (it, (sign, _)) in self.parameters.iter_mut().zip(draws) {
-            let step = self.rate * pace * it.last_perturbation() / widening;
+            let step = self.rate * pace * it.last_perturbation(self.perturbation) / widening;
             it.value = it.within_range(it.value + step * sign * lead as f64);
         }
         self.pairs_done += pairs;
@@ -111,7 +119,8 @@ mod tests {
         let sample = include_str!("../../tests/samples/spsa-1.json");
         let tune: Tune = serde_json::from_str(sample).unwrap();
         assert_eq!((tune.format.as_str(), tune.pairs_done), (FORMAT, 4));
-        let lines: Vec<_> = tune.parameters.iter().map(|it| it.openbench(tune.rate)).collect();
+        let lines: Vec<_> =
+            tune.parameters.iter().map(|it| it.openbench(tune.perturbation, tune.rate)).collect();
         assert_eq!(lines[0], "delta_margin, int, 149, 0, 400, 20.00, 0.3");
     }
 
@@ -120,7 +129,15 @@ mod tests {
         let parameters = ["low", "high", "beyond"].map(|name| Tunable::new(name, 50, 0..=100));
         let parameters = parameters.iter().map(Parameter::new).collect();
         let (format, games) = Default::default();
-        let mut tune = Tune { format, games, rate: 0.01, pairs: 20_000, pairs_done: 0, parameters };
+        let mut tune = Tune {
+            format,
+            games,
+            rate: 0.01,
+            perturbation: 0.05,
+            pairs: 20_000,
+            pairs_done: 0,
+            parameters,
+        };
         let strength = |values: &[i32]| -> f64 {
             let miss = |(value, best): (&i32, i32)| -f64::from(value - best).powi(2) / 5000.0;
             values.iter().zip([20, 70, 130]).map(miss).sum()
