@@ -7,7 +7,7 @@ use cozy_chess::{
 use super::{BitBoard, Color, File, Piece, Position, Square};
 
 /// The squares that a piece bears on. Each ray includes its first occupied square.
-#[inline]
+#[inline(always)]
 pub fn attacks(piece: Piece, color: Color, from: Square, occupied: BitBoard) -> BitBoard {
     match piece {
         Piece::Pawn => get_pawn_attacks(from, color),

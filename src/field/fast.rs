@@ -111,15 +111,21 @@ impl Field {
         self.0[color as usize].by_kind[piece as usize]
     }
 
-    /// The squares that `color` bears on with something worth less than `piece`.
-    #[inline]
-    pub(crate) fn reach_of_lesser(&self, color: Color, piece: Piece) -> BitBoard {
-        let lesser = match piece {
-            Piece::Pawn | Piece::King => 0,
-            Piece::Knight | Piece::Bishop => Piece::Knight as usize,
-            Piece::Rook | Piece::Queen => piece as usize,
-        };
-        self.0[color as usize].by_kind[..lesser].iter().fold(BitBoard::EMPTY, |all, &one| all | one)
+    /// For each kind of piece, the squares that `color` bears on with something worth less.
+    #[inline(always)]
+    pub(crate) fn reach_of_lesser(&self, color: Color) -> [BitBoard; Piece::NUM] {
+        let [pawns, knights, bishops, rooks, ..] = self.0[color as usize].by_kind;
+        let minors = pawns | knights | bishops;
+        [BitBoard::EMPTY, pawns, pawns, minors, minors | rooks, BitBoard::EMPTY]
+    }
+
+    /// The pieces of `color` that something worth less attacks.
+    #[inline(always)]
+    pub(crate) fn attacked_by_lesser(&self, position: &Position, color: Color) -> BitBoard {
+        let lesser = self.reach_of_lesser(!color);
+        let of = |piece: Piece| position.pieces(piece) & lesser[piece as usize];
+        (of(Piece::Knight) | of(Piece::Bishop) | of(Piece::Rook) | of(Piece::Queen))
+            & position.side(color)
     }
 
     /// The squares that `color` bears on with some other kind than `piece`.

@@ -44,7 +44,12 @@ impl<'a> LazyField<'a> {
         let field = self.if_built().filter(|_| !position.in_check() && !position.may_castle(us));
         let king = position.king(us);
         let origins = if field.is_some() { !king.bitboard() } else { BitBoard::FULL };
-        position.generate_from(origins, &mut visit);
+        #[expect(clippy::redundant_closure, reason = "a call through `&mut` is not inlined")]
+        position.generate_from(
+            origins,
+            #[inline(always)]
+            |group| visit(group),
+        );
         if let Some(field) = field {
             let to = field.reach_of(us, Piece::King) - field.reach(!us) - position.side(us);
             if !to.is_empty() {

@@ -112,7 +112,7 @@ impl<'a> Masks<'a> {
                 threatening[piece as usize] |= attacks(piece, them, target, position.occupied());
             }
         }
-        let lesser = Piece::ALL.map(|piece| field.reach_of_lesser(them, piece));
+        let lesser = field.reach_of_lesser(them);
         Self { lesser, hanging, unguarded, threatening, checks: Checks::new(position) }
     }
 

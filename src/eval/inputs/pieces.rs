@@ -55,16 +55,12 @@ impl Pieces {
 
     #[inline(always)]
     fn set_states(&mut self, position: &Position, field: &Field, color: Color) {
-        let mut by_lesser = BitBoard::EMPTY;
-        for piece in [Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen] {
-            by_lesser |= position.pieces(piece) & field.reach_of_lesser(!color, piece);
-        }
         let (attacked, defended) = (field.reach(!color), field.reach(color));
         let by_pawn = field.reach_of(color, Piece::Pawn);
         let mut left = position.side(color) - position.pieces(Piece::King);
         // Each piece takes the first state that fits.
         for (state, squares) in [
-            (State::AttackedByLesser, by_lesser),
+            (State::AttackedByLesser, field.attacked_by_lesser(position, color)),
             (State::Undefended, attacked - defended),
             (State::HeldByPawn, attacked & by_pawn),
             (State::Outnumbered, field.dominated_by(!color)),

@@ -77,7 +77,8 @@ impl Side<'_> {
     fn mobility(&self, piece: Piece) -> u32 {
         let &Self { position, field, color } = self;
         let fixed = position.side(color) - position.non_pawns(color);
-        let squares = field.reach_of(color, piece) - fixed - field.reach_of_lesser(!color, piece);
+        let squares =
+            field.reach_of(color, piece) - fixed - field.reach_of_lesser(!color)[piece as usize];
         pair(position.pieces_of(color, piece).len(), squares.len(), 21)
     }
 

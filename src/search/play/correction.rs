@@ -60,19 +60,20 @@ fn indices(position: &Position, recent: &Recent) -> [usize; TABLES] {
         let pieces = position.side(color) - pawns;
         [pieces, pieces & position.straight_sliders()]
     };
-    let keys = [
-        Color::ALL.map(|color| pawns & position.side(color)),
-        pieces_of(Color::White),
-        pieces_of(Color::Black),
-        // Continuation correction history.
-        [recent[0], recent[1]].map(|it| BitBoard(it.map_or(PieceTo::COUNT, PieceTo::index) as u64)),
-    ];
-    std::array::from_fn(|table| {
+    let index_of = |mv: Option<PieceTo>| BitBoard(mv.map_or(PieceTo::COUNT, PieceTo::index) as u64);
+    let index = |table: usize, [first, second]: [BitBoard; 2]| {
         // A product spreads only upwards, so the high ranks are folded down first.
-        let [first, second] = keys[table].map(|squares| squares.0 ^ squares.0 >> 29);
-        let hash = first.wrapping_mul(ODD[0]) ^ second.wrapping_mul(ODD[1]);
+        let mix = |squares: BitBoard, odd: u64| (squares.0 ^ squares.0 >> 29).wrapping_mul(odd);
+        let hash = mix(first, ODD[0]) ^ mix(second, ODD[1]);
         table << p::CORRECTION_BITS | (hash >> (u64::BITS - p::CORRECTION_BITS)) as usize
-    })
+    };
+    [
+        index(0, [pawns & position.side(Color::White), pawns & position.side(Color::Black)]),
+        index(1, pieces_of(Color::White)),
+        index(2, pieces_of(Color::Black)),
+        // Continuation correction history.
+        index(3, [index_of(recent[0]), index_of(recent[1])]),
+    ]
 }
 
 #[cfg(test)]

@@ -58,9 +58,10 @@ impl Stack {
         self.keys[self.root + ply]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn recent(&self, ply: usize) -> Recent {
-        std::array::from_fn(|plies| self.frames[ply.saturating_sub(plies)].piece_to)
+        let back = |plies| self.frames[ply.saturating_sub(plies)].piece_to;
+        [back(0), back(1), back(2), back(3)]
     }
 
     /// Records the static score at `ply`, and returns whether it beats that side's last one, or

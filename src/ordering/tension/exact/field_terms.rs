@@ -59,7 +59,7 @@ impl<'a> FieldTerms<'a> {
         let greater = [non_pawns, majors, majors, queens, BitBoard::EMPTY, BitBoard::EMPTY];
         let enemy_king = position.king(them);
         let of = |piece| field.reach_of(them, piece);
-        let lesser = Piece::ALL.map(|piece| field.reach_of_lesser(them, piece));
+        let lesser = field.reach_of_lesser(them);
         let [_, pawns, _, minors, rooks, _] = lesser;
         let mut field_terms = Self {
             position,

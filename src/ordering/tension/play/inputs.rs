@@ -84,9 +84,7 @@ impl<'a> Inputs<'a> {
         let visible = if detail == FieldDetail::Neither { BitBoard::EMPTY } else { BitBoard::FULL };
         let (ours, theirs) = (detail.counts(field, us), detail.counts(field, them));
         let hanging_of = |color: Color, outnumbered: BitBoard| {
-            let by_lesser = |piece| position.pieces(piece) & field.reach_of_lesser(!color, piece);
-            let attacked =
-                Piece::ALL.map(by_lesser).into_iter().fold(outnumbered, |all, it| all | it);
+            let attacked = field.attacked_by_lesser(position, color) | outnumbered;
             (attacked & position.side(color) & visible) - position.pieces(Piece::King)
         };
         let (led, trailed) = (ours.exceeds(theirs), theirs.exceeds(ours));
@@ -109,11 +107,14 @@ impl<'a> Inputs<'a> {
             flip: 0b111_000 * us as usize + 0b111 * (position.king(us).file() > File::D) as usize,
             ours,
             theirs,
-            lesser: Piece::ALL.map(|piece| field.reach_of_lesser(them, piece) & visible),
+            lesser: field.reach_of_lesser(them).map(|squares| squares & visible),
             targets: greater.map(|pieces| pieces | loose),
             hanging,
             blocks: blocks(position, hanging & position.non_pawns(us)),
-            screens: [us, them].map(|color| queen_screens(position, color) & visible),
+            screens: [
+                queen_screens(position, us) & visible,
+                queen_screens(position, them) & visible,
+            ],
             level: !(led | trailed),
             ring: [ring, (ring & ours.any()) - theirs.several()],
             passed: passed_pawns(position),
