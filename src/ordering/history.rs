@@ -7,8 +7,6 @@ use crate::chess::{BitBoard, Color, Move, Piece, Position, Square};
 
 /// Each table's scores stay within this of zero.
 const SCORE_LIMIT: i32 = 16_384;
-const BONUS_PER_PLY: i32 = 300;
-const BONUS_OFFSET: i32 = -200;
 const BONUS_LIMIT: i32 = 2_400;
 
 const PAWN_BITS: u32 = 8;
@@ -155,13 +153,13 @@ impl<const THREATS: bool> History<THREATS> {
     /// Learns that `best` caused a cutoff after the moves in `failed` did not.
     pub fn record_cutoff(&mut self, node: &Node, best: Move, failed: &[Move]) {
         let position = node.position;
-        let bonus = bonus(node);
+        let (bonus, malus) = (bonus(node), malus(node));
         // A capture that works says nothing against a quiet move.
         let context = position.is_quiet(best).then(|| Self::context(node));
         if context.is_some() {
             self.record_refutation(node, best);
         }
-        for (mv, bonus) in failed.iter().map(|&mv| (mv, -bonus)).chain([(best, bonus)]) {
+        for (mv, bonus) in failed.iter().map(|&mv| (mv, -malus)).chain([(best, bonus)]) {
             let piece_to = PieceTo::new(position, mv);
             if !position.is_quiet(mv) {
                 apply_gravity(&mut self.captures[piece_to.index()][victim(position, mv)], bonus);
@@ -208,7 +206,12 @@ impl<const THREATS: bool> History<THREATS> {
 
 #[inline]
 fn bonus(node: &Node) -> i32 {
-    (BONUS_PER_PLY * node.depth.max(1) + BONUS_OFFSET).min(BONUS_LIMIT)
+    (p::history_bonus() + p::history_bonus_per_ply() * (node.depth - 1).max(0)).min(BONUS_LIMIT)
+}
+
+#[inline]
+fn malus(node: &Node) -> i32 {
+    (p::history_malus() + p::history_malus_per_ply() * (node.depth - 1).max(0)).min(BONUS_LIMIT)
 }
 
 /// History gravity: a score moves less the nearer it is to the limit, so old evidence fades.

@@ -11,12 +11,18 @@ pub const KEY_DEPTH: i32 = 6;
 pub const POLICY_PRIOR_NATS: i32 = 3;
 
 tunable! {
+    /// What a move that cuts off gains in history with one ply left, and for each further ply,
+    history_bonus = 99, 0..=600;
+    history_bonus_per_ply = 278, 50..=900;
+    /// and what those that failed before it lose.
+    history_malus = 125, 0..=600;
+    history_malus_per_ply = 322, 50..=900;
     /// The histories, which both orderings share.
-    butterfly_weight = 64, 0..=192;
-    long_continuation_weight = 32, 0..=128;
-    pawn_history_weight = 48, 0..=128;
+    butterfly_weight = 67, 0..=192;
+    long_continuation_weight = 40, 0..=128;
+    pawn_history_weight = 51, 0..=128;
     /// The share of a cutoff's bonus that goes to the move before a fail low.
-    fail_low_weight = 32, 0..=128;
+    fail_low_weight = 27, 0..=128;
 
     /// For each pawn's worth of a piece that leaves a lesser piece's attack, or walks into one.
     threats_lesser_attack = 2_600, 0..=8_000;
@@ -30,13 +36,13 @@ tunable! {
     threats_prior_offset = 0, -12_000..=12_000;
 
     /// A move's bonus is this for each nat by which its log probability exceeds the neutral one,
-    policy_per_nat = 5_000, 0..=20_000;
+    policy_per_nat = 4_380, 0..=12_000;
     /// which is minus so many sixteenths.
-    policy_neutral = 43, 0..=128;
+    policy_neutral = 44, 0..=128;
     /// For the first move by the C5 key.
     policy_key_bonus = 3_000, 0..=20_000;
-    policy_prior_history = 52, 0..=160;
-    policy_prior_bonus = 48, 0..=160;
+    policy_prior_history = 45, 0..=160;
+    policy_prior_bonus = 52, 0..=160;
     /// The policy ranks nodes with this many plies left,
     policy_min_depth = 1, 1..=8;
     /// unless the static score is so far below alpha, for each ply, that most quiet moves are futile.

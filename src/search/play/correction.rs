@@ -48,8 +48,8 @@ pub fn apply(correction: i32, position: &Position, evaluation: Score) -> Score {
     if bare_king::is_rule_score(position, evaluation.centipawns()) {
         return evaluation;
     }
-    let left = p::FADING_CLOCK - position.halfmove_clock().min(100) as i32;
-    Score::from_evaluation(evaluation.centipawns() * left / p::FADING_CLOCK + correction)
+    let left = p::fading_clock() - position.halfmove_clock().min(100) as i32;
+    Score::from_evaluation(evaluation.centipawns() * left / p::fading_clock() + correction)
 }
 
 #[inline(always)]

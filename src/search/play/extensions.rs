@@ -27,6 +27,14 @@ pub fn of_move(candidate: &Candidate, node: &Node, state: &NodeState) -> i32 {
     (candidate.gives_check && (node.depth == 1 || node.field.see_ge(candidate.mv, 0))) as i32
 }
 
+/// Low-depth singular extension: where the test would cost too much, a hash move that has cut off from
+/// a poor static score is taken to be the only good one.
+#[inline]
+fn low_depth_singular(node: &Node, state: &NodeState, entry: Option<Entry>) -> i32 {
+    let has_cut_off = entry.is_some_and(|entry| entry.bound == Bound::Lower);
+    (state.cut_node && has_cut_off && node.margin <= -p::low_depth_singular_margin()) as i32
+}
+
 impl Searcher<'_> {
     #[inline]
     pub fn may_extend(&self, node: &Node) -> bool {
@@ -43,9 +51,11 @@ impl Searcher<'_> {
         window: Window,
     ) -> Result<Singularity, Halt> {
         let (depth, is_pv) = (node.depth, node.is_pv);
+        if depth < p::SINGULAR_MIN_DEPTH {
+            return Ok(Singularity::Extension(low_depth_singular(node, state, entry)));
+        }
         let is_trusted = |entry: &Entry| {
-            depth >= p::SINGULAR_MIN_DEPTH
-                && entry.depth >= depth - p::SINGULAR_DEPTH_SLACK
+            entry.depth >= depth - p::SINGULAR_DEPTH_SLACK
                 && entry.bound != Bound::Upper
                 && !entry.score.is_decisive()
                 && self.may_extend(node)
@@ -65,7 +75,8 @@ impl Searcher<'_> {
         } else if !is_pv && bar >= window.beta {
             Singularity::MultiCut(bar)
         } else {
-            Singularity::Extension(-((entry.score >= window.beta || state.cut_node) as i32))
+            let should_cut_off = entry.score >= window.beta || state.cut_node;
+            Singularity::Extension(-p::NEGATIVE_EXTENSION * should_cut_off as i32)
         })
     }
 }

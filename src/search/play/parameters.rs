@@ -33,16 +33,15 @@ pub const VOTE_BASE: i32 = 12;
 pub const RFP_MAX_DEPTH: i32 = 8;
 
 pub const NULL_MOVE_MIN_DEPTH: i32 = 3;
-pub const NULL_MOVE_REDUCTION: i32 = 3;
-/// The reduction grows by a ply for each this many plies of depth,
-pub const NULL_MOVE_DEPTH_DIVISOR: i32 = 3;
-/// and by up to this many for a lead over beta.
+/// A lead over beta adds up to this many plies to the reduction.
 pub const NULL_MOVE_LEAD_LIMIT: i32 = 3;
 /// From this depth a null-move cutoff is confirmed by real moves, in case of zugzwang.
 pub const NULL_MOVE_VERIFY_DEPTH: i32 = 12;
 
 pub const PROBCUT_MIN_DEPTH: i32 = 5;
 pub const PROBCUT_REDUCTION: i32 = 4;
+/// A lower bound in the table may be this much shallower than the node, if it is far above beta.
+pub const TT_PROBCUT_DEPTH_SLACK: i32 = 3;
 
 /// A node that was reduced by this many plies gets one back if the move to it turns out well.
 pub const HINDSIGHT_MIN_REDUCTION: i32 = 3;
@@ -53,12 +52,10 @@ pub const IIR_MIN_DEPTH: i32 = 4;
 pub const SINGULAR_MIN_DEPTH: i32 = 6;
 /// The table's entry may be this much shallower than the node.
 pub const SINGULAR_DEPTH_SLACK: i32 = 3;
+/// The plies that a hash move loses if others are as good, and the node should cut off.
+pub const NEGATIVE_EXTENSION: i32 = 2;
 /// Nothing is extended beyond this many times the iteration's depth, so every iteration ends.
 pub const EXTENSION_REACH: usize = 2;
-
-/// Quiet moves are dropped from this rank plus the square of the depth, or half that if the position
-/// is getting worse.
-pub const LMP_BASE_RANK: i32 = 4;
 
 /// Priors are in the units of a history score. A search counts them as at most this either way.
 pub const PRIOR_SCALE: i32 = 65_536;
@@ -71,9 +68,9 @@ pub const SMALL_ENDING_MEN: u32 = 7;
 pub const HISTORY_PRUNING_MAX_DEPTH: i32 = 4;
 
 pub const SEE_PRUNING_MAX_DEPTH: i32 = 8;
-/// What a move may lose by static exchange, in quarters of a pawn for each ply left.
-pub const QUIET_LOSS_PER_PLY: i32 = 2;
-pub const SHARP_LOSS_PER_PLY: i32 = 4;
+
+/// Quiescence tries at most this many captures, unless it is in check or in a small ending.
+pub const QUIESCENCE_MOVE_LIMIT: u32 = 2;
 
 /// Reductions are summed in parts of a ply.
 pub const PLY: i32 = 256;
@@ -90,8 +87,6 @@ pub const CORRECTION_GRAIN: i32 = 64;
 pub const CORRECTION_LIMIT: i32 = 64 * CORRECTION_GRAIN;
 /// An error moves an entry by its size times the depth, in those parts, but by at most this.
 pub const CORRECTION_MAX_STEP: i32 = CORRECTION_LIMIT / 4;
-/// The static score would fade to nothing at this halfmove clock.
-pub const FADING_CLOCK: i32 = 220;
 
 // Each of these has the range that a tuner may try. The pruning margins go with how far shallow
 // searches land from the static score, so a new net may need others.
@@ -101,46 +96,62 @@ tunable! {
     /// A move's time grows by a percent for each this many tenths of a centipawn that the score falls.
     time_trend_divisor = 10, 2..=100;
     /// A reduced node loses another ply if the move to it lost this much of the static score.
-    hindsight_margin = 60, 0..=2_000;
-    reverse_futility_margin_per_ply = 82, 20..=200;
-    /// A null move's reduction grows by a ply for each this much of a lead over beta.
-    null_move_lead_divisor = 200, 50..=500;
+    hindsight_margin = 58, 0..=250;
+    reverse_futility_margin_per_ply = 83, 20..=200;
+    /// A null move's reduction in parts of a ply, and what each ply of depth adds to it.
+    null_move_reduction = 848, 384..=1_536;
+    null_move_reduction_per_ply = 81, 30..=150;
+    /// It grows by a ply for each this much of a lead over beta.
+    null_move_lead_divisor = 218, 50..=500;
     /// A capture that beats beta by this much in a shallow search is taken to beat it in a deep one.
-    probcut_margin = 180, 50..=3_000;
+    probcut_margin = 193, 50..=400;
+    tt_probcut_margin = 300, 100..=600;
     /// In sixteenths of a centipawn.
     singular_margin_per_ply = 16, 4..=64;
     /// A hash move that stands out by this much more is extended twice.
-    double_extension_margin = 20, 0..=100;
-    futility_margin = 95, 0..=300;
-    futility_margin_per_ply = 97, 20..=250;
+    double_extension_margin = 23, 0..=100;
+    /// At a shallow cut node, a hash move that has cut off from this far below alpha is extended.
+    low_depth_singular_margin = 25, 0..=150;
+    /// In sixteenths: quiet moves are dropped from the base plus the scale times the square of the depth,
+    lmp_base = 61, 16..=144;
+    lmp_scale = 15, 6..=36;
+    /// or from this share of that if the position is getting worse.
+    lmp_if_worsening = 8, 3..=16;
+    futility_margin = 94, 0..=300;
+    futility_margin_per_ply = 93, 20..=250;
     /// What a prior of [`PRIOR_SCALE`] adds to that margin, and to the moves that LMP spares.
-    futility_by_prior = 250, 0..=1_500;
-    lmp_by_prior = 8, 0..=64;
+    futility_by_prior = 232, 0..=800;
+    lmp_by_prior = 9, 0..=32;
     /// What a capture adds to the futility margin, besides its gain.
-    capture_futility_margin = 150, 0..=3_000;
-    history_pruning_per_ply = -3_500, -10_000..=-500;
+    capture_futility_margin = 145, 0..=500;
+    history_pruning_per_ply = -3_190, -10_000..=-500;
+    /// What a move may lose by static exchange, in sixteenths of a pawn for each ply left.
+    see_quiet_per_ply = 8, 0..=24;
+    see_noisy_per_ply = 17, 2..=40;
     lmr_min_depth = 2, 2..=4;
     lmr_min_rank = 1, 1..=3;
     /// A late move's reduction starts as the base plus the scale times log2(depth) log2(rank).
-    reduction_base = 200, 0..=512;
-    reduction_scale = 52, 20..=100;
-    reduction_if_noisy = -256, -768..=0;
-    reduction_if_check = -230, -768..=0;
-    reduction_if_principal = -256, -768..=0;
-    reduction_if_worsening = 150, 0..=768;
-    reduction_if_cutoff_expected = 300, 0..=768;
-    reduction_if_many_cutoffs = 220, 0..=768;
-    reduction_if_noisy_hash_move = 220, 0..=768;
+    reduction_base = 219, 0..=512;
+    reduction_scale = 56, 20..=100;
+    reduction_if_noisy = -247, -768..=0;
+    reduction_if_check = -228, -768..=0;
+    reduction_if_principal = -248, -768..=0;
+    reduction_if_worsening = 176, 0..=768;
+    reduction_if_cutoff_expected = 314, 0..=768;
+    reduction_if_many_cutoffs = 241, 0..=768;
+    reduction_if_noisy_hash_move = 202, 0..=768;
     /// A reduced move that beats the best so far by this much, and a little more for each ply, is
     /// searched again a ply deeper than usual.
-    deeper_margin = 45, 0..=3_000;
+    deeper_margin = 51, 0..=200;
     deeper_margin_per_ply = 3, 0..=20;
     /// One that beats it by less than this is searched a ply less deeply.
     shallower_margin = 8, 0..=40;
     /// This much history takes one part off the reduction.
-    reduction_history_divisor = 36, 10..=100;
+    reduction_history_divisor = 35, 10..=100;
     /// Quiescence skips a capture that would fall short of alpha even with this much more.
-    delta_margin = 170, 0..=400;
+    delta_margin = 180, 0..=400;
     /// What a pawn of material is taken to be worth in that test.
-    delta_pawn = 125, 50..=250;
+    delta_pawn = 132, 50..=250;
+    /// The static score would fade to nothing at this halfmove clock.
+    fading_clock = 210, 110..=500;
 }

@@ -10,7 +10,7 @@ use super::window::Window;
 use crate::chess::BitBoard;
 use crate::ordering::Node;
 use crate::search::Score;
-use crate::search::tt::Entry;
+use crate::search::tt::{Bound, Entry};
 use crate::work::Halt;
 
 /// Near the horizon, a lead this large will not be lost in the plies left.
@@ -18,9 +18,17 @@ use crate::work::Halt;
 pub fn reverse_futility(state: &NodeState, window: Window, depth: i32) -> Option<Score> {
     let estimate = state.eval?.estimate;
     let margin = p::reverse_futility_margin_per_ply() * (depth - state.improving as i32);
-    let is_far_ahead =
-        depth <= p::RFP_MAX_DEPTH && !window.beta.is_decisive() && estimate - margin >= window.beta;
-    is_far_ahead.then(|| estimate.midway(window.beta))
+    let may_prune = depth <= p::RFP_MAX_DEPTH && !state.tt_pv && !window.beta.is_decisive();
+    (may_prune && estimate - margin >= window.beta).then(|| estimate.midway(window.beta))
+}
+
+/// ProbCut from the table: a slightly shallower search has already beaten beta by a wide margin.
+#[inline(always)]
+pub fn tt_probcut(entry: Option<Entry>, window: Window, depth: i32) -> Option<Score> {
+    let entry = entry.filter(|entry| entry.depth >= depth - p::TT_PROBCUT_DEPTH_SLACK)?;
+    let bar = window.beta + p::tt_probcut_margin();
+    let is_estimate = !entry.score.is_decisive() && !window.beta.is_decisive();
+    (is_estimate && entry.bound != Bound::Upper && entry.score >= bar).then_some(bar)
 }
 
 /// The depth to search after a null move, if one is worth trying. Zugzwang is too common with only
@@ -34,8 +42,8 @@ fn null_move_depth(node: &Node, state: &NodeState, window: Window) -> Option<i32
         && node.recent[0].is_some()
         && !node.position.non_pawns(node.position.turn()).is_empty()
         && node.position.side(node.position.turn()).len() > 2;
-    let reduction = p::NULL_MOVE_REDUCTION
-        + node.depth / p::NULL_MOVE_DEPTH_DIVISOR
+    let reduction = (p::null_move_reduction() + p::null_move_reduction_per_ply() * node.depth)
+        / p::PLY
         + (lead / p::null_move_lead_divisor()).min(p::NULL_MOVE_LEAD_LIMIT);
     worth_trying.then_some(node.depth - reduction)
 }
@@ -159,10 +167,10 @@ impl Searcher<'_> {
 /// Late move pruning (LMP).
 #[inline]
 fn late_move_pruning(candidate: &Candidate, node: &Node, state: &NodeState) -> bool {
-    let limit = p::LMP_BASE_RANK + node.depth * node.depth;
+    let share = if state.improving { 16 } else { p::lmp_if_worsening() };
+    let limit = (p::lmp_base() + p::lmp_scale() * node.depth * node.depth) * share / (16 * 16);
     let by_prior = candidate.prior * p::lmp_by_prior() / p::PRIOR_SCALE;
-    candidate.is_quiet_non_check()
-        && candidate.rank as i32 >= (limit >> !state.improving as i32) + by_prior
+    candidate.is_quiet_non_check() && candidate.rank as i32 >= limit + by_prior
 }
 
 /// The most that a move which gives no check can be hoped to score, if that is no more than alpha.
@@ -199,8 +207,11 @@ fn history_pruning(candidate: &Candidate, node: &Node) -> bool {
 
 #[inline]
 fn see_pruning(candidate: &Candidate, node: &Node) -> bool {
-    let per_ply =
-        if candidate.is_quiet_non_check() { p::QUIET_LOSS_PER_PLY } else { p::SHARP_LOSS_PER_PLY };
+    let per_ply = if candidate.is_quiet_non_check() {
+        p::see_quiet_per_ply()
+    } else {
+        p::see_noisy_per_ply()
+    };
     node.depth <= p::SEE_PRUNING_MAX_DEPTH
-        && !node.field.see_ge(candidate.mv, -per_ply * node.depth / 4)
+        && !node.field.see_ge(candidate.mv, -per_ply * node.depth / 16)
 }

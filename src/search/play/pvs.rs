@@ -38,11 +38,14 @@ impl Searcher<'_> {
             return Ok(score);
         }
 
-        // Step 3. Transposition table (TT) probe and cutoff.
+        // Step 3. Transposition table (TT) probe, cutoff and ProbCut.
         let recent = self.data.stack.recent(ply);
         let mut node = Node { ply, depth, is_pv: PV, recent, ..Node::root(position) };
         let entry = self.tt_probe(position, &node.field, ply);
         if !PV && let Some(score) = tt_cutoff(entry, position, window, depth, ply) {
+            return Ok(score);
+        }
+        if !PV && let Some(score) = pruning::tt_probcut(entry, window, depth) {
             return Ok(score);
         }
         node.tt_move = entry.and_then(|entry| entry.best_move);
@@ -85,13 +88,14 @@ impl Searcher<'_> {
         // Step 10. Internal iterative reduction (IIR).
         node.depth -= reductions::iir(&node, &state);
 
-        // Step 11. Singular extension, and multi-cut.
+        // Step 11. Singular and negative extensions, and multi-cut.
         match self.singularity(&mut node, &state, entry, window)? {
             Singularity::MultiCut(score) => return Ok(score),
             Singularity::Extension(plies) => state.singular_extension = plies,
         }
 
-        // Step 12. The moves.
+        // Step 12. The moves. A node that starts above beta counts as improving.
+        state.improving |= eval.is_some_and(|it| it.corrected >= window.beta);
         let best = self.search_moves::<PV>(&node, &state, window)?;
 
         // Step 13. History and correction history updates, and TT store.

@@ -40,13 +40,16 @@ impl Searcher<'_> {
             };
             list_moves(position, origins, &mut self.data.captures[ply]);
         }
+        let mut tried = 0;
         while !best.is_cutoff()
+            && (tried < p::QUIESCENCE_MOVE_LIMIT || estimate.is_none())
             && let Some(mv) = self.data.captures[ply].take_best()
         {
             if let Some(bound) = estimate.and_then(|it| delta_pruning(it, position.gain(mv), &best))
             {
                 best.cover(bound);
             } else if !is_pruned(position, &field, mv, &best) {
+                tried += 1;
                 self.tt.prefetch(position.likely_key_after(mv));
                 let next = self.make(position, mv, ply);
                 let score = -self.quiesce::<PV>(&next, -best.window, ply + 1)?;
