@@ -23,10 +23,12 @@ impl MoveTable {
     }
 
     pub fn clear(&mut self) {
-        match self.generation.checked_add(1) {
-            Some(next) => self.generation = next,
-            None => *self = Self::new(),
+        if self.generation == u16::MAX {
+            // In place, as the allocator would keep the memory of each table that it replaced.
+            self.slots.fill_with(AtomicU64::default);
+            self.generation = 0;
         }
+        self.generation += 1;
     }
 
     /// The move stored for `position`. Keys can collide, so it may be illegal there.
