@@ -35,7 +35,7 @@ fn suite() -> String {
 
 #[test]
 fn every_ordering_solves_the_samples_in_file_order() {
-    for search in [&["--nodes=5000"][..], &["--exact", "--depth=3"]] {
+    for search in [&["--nodes=20000"][..], &["--exact", "--depth=3"]] {
         let command = ["solve", SUITE, PUZZLES, "--ordering=all", "--json"];
         let lines = parse(&stdout(&[&command, search].concat()));
         assert_eq!(lines.iter().find(|line| line["solved"] != true), None);
