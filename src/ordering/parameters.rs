@@ -25,15 +25,15 @@ tunable! {
     fail_low_weight = 27, 0..=128;
 
     /// For each pawn's worth of a piece that leaves a lesser piece's attack, or walks into one.
-    threats_lesser_attack = 2_600, 0..=8_000;
+    threats_lesser_attack = 2_405, 0..=8_000;
     /// The same for an attack on a square that no other kind of friend bears on.
-    threats_unguarded_attack = 1_800, 0..=8_000;
-    threats_threat = 5_000, 0..=20_000;
-    threats_safe_check = 9_000, 0..=30_000;
+    threats_unguarded_attack = 1_734, 0..=8_000;
+    threats_threat = 5_011, 0..=20_000;
+    threats_safe_check = 8_894, 0..=30_000;
     /// A quiet move's prior is made of these shares of its history and its bonus, and this offset.
-    threats_prior_history = 52, 0..=160;
-    threats_prior_bonus = 20, 0..=128;
-    threats_prior_offset = 0, -12_000..=12_000;
+    threats_prior_history = 51, 0..=160;
+    threats_prior_bonus = 21, 0..=128;
+    threats_prior_offset = -491, -12_000..=12_000;
 
     /// A move's bonus is this for each nat by which its log probability exceeds the neutral one,
     policy_per_nat = 4_380, 0..=12_000;
