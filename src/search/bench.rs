@@ -37,7 +37,7 @@ impl Bench {
     }
 }
 
-fn positions() -> impl Iterator<Item = Position> {
+pub(super) fn positions() -> impl Iterator<Item = Position> {
     let lines = POSITIONS.lines().filter(|line| !line.starts_with('#'));
     lines.map(|fen| fen.parse().expect("the built-in positions are valid"))
 }

@@ -7,6 +7,8 @@ pub mod exact;
 mod hardware;
 mod limits;
 pub mod mate;
+#[cfg(test)]
+mod node_counts;
 mod play;
 mod report;
 mod score;

@@ -247,6 +247,16 @@ mod tests {
     }
 
     #[test]
+    fn a_table_has_the_size_last_asked_for() {
+        let mut table = table();
+        for megabytes in [3, 2] {
+            assert!(table.resize(megabytes));
+            assert_eq!(table.megabytes(), megabytes);
+            assert_eq!(size_of_val(&table.buckets[..]), megabytes << 20);
+        }
+    }
+
+    #[test]
     fn an_entry_reads_back_with_its_mate_counted_from_the_new_root() {
         let table = table();
         table.store(KEY, 3, Entry { score: Score::mated_at(7), ..entry(9) });

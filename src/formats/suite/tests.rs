@@ -113,6 +113,26 @@ fn a_mate_distance_has_three_spellings() {
 }
 
 #[test]
+fn a_mate_distance_alone_is_solved_by_the_score() {
+    for (dm, expected) in [(2, [false, false, true, false]), (-2, [false, true, false, false])] {
+        let record = only(format!("{BUSY} dm {dm}"));
+        let mv = record.position.legal_moves()[0];
+        let scores = [None, Some(-2), Some(2), Some(3)];
+        assert_eq!(scores.map(|mate| record.is_solved_by(mv, mate)), expected, "{dm}");
+    }
+}
+
+#[test]
+fn a_tag_begins_pgn_only_before_the_first_record() {
+    let game = format!("[FEN \"{BACK_RANK} 0 1\"]\n\n1. Ra8# 1-0\n");
+    let record = only(format!("A title\n{game}"));
+    assert_eq!((accepted(&record), record.dm), (vec!["a1a8".into()], Some(1)));
+
+    let (records, invalid) = read(format!("{BUSY} bm Ra8\n[Event \"a\"]\n{BUSY} bm Rb1"));
+    assert_eq!((records.len(), invalid), (2, 1));
+}
+
+#[test]
 fn a_position_alone_is_a_record_without_an_answer() {
     let record = only(format!("\n{BUSY} 0 9"));
     assert_eq!((record.has_answer(), &*record.id), (false, "file:2"));

@@ -54,6 +54,13 @@ fn no_line_may_come_back_to_a_position() {
     assert!(found.contains("a position is repeated"), "{found}");
 }
 
+/// Only Black's a-pawn can move. The second line comes to the first's positions, and mates later.
+#[test]
+fn a_transposition_may_have_a_longer_proof_of_its_own() {
+    let tree = "a7a5 g2g4 a5a4 d4d5 . . a7a6 g2g3 a6a5 g3g4 a5a4 g4g5 a4a3 d4d5 . . . . .";
+    assert_eq!(refusal("5K1k/p6p/7P/8/3P4/8/6P1/B7 b - -", "mated 4", tree), "verified");
+}
+
 /// Both of Black's moves come to one position, the second of them two plies later.
 #[test]
 fn a_subtree_is_reused_only_within_the_length_and_the_clock() {
