@@ -8,7 +8,7 @@ use crate::chess::{
 /// No such ending is looked for with more men than this.
 const MAX_MEN: u32 = 7;
 /// The score of one is divided by this, which keeps the stronger side trying.
-const DIVISOR: i32 = 16;
+const DIVISOR: i32 = 32;
 
 /// The net's `score` for the side to move, scaled down in a book draw.
 #[inline]

@@ -5,13 +5,14 @@ use crate::session::Session;
 #[test]
 fn a_book_draw_scores_under_a_pawn() {
     let mut engine = Session::new();
-    for fen in [
-        "7k/8/6KP/8/8/3B4/8/8 w - -",
-        "6k1/8/8/7P/7P/3B1K2/8/8 w - -",
-        "8/8/8/8/6QK/8/1kp5/8 w - -",
-        "6k1/6p1/5r2/8/8/3Q2K1/8/8 w - -",
+    for (fen, limit) in [
+        // A long search finds the positions that the net overrates most.
+        ("7k/8/6KP/8/8/3B4/8/8 w - -", "nodes 1000000"),
+        ("6k1/8/8/7P/7P/3B1K2/8/8 w - -", "nodes 100000"),
+        ("8/8/8/8/6QK/8/1kp5/8 w - -", "nodes 100000"),
+        ("6k1/6p1/5r2/8/8/3Q2K1/8/8 w - -", "nodes 100000"),
     ] {
-        let score = engine.position(fen, "").go("nodes 100000").last.score;
+        let score = engine.position(fen, "").go(limit).last.score;
         assert!(
             score.strip_prefix("cp ").unwrap().parse::<i32>().unwrap().abs() < 100,
             "{fen}: {score}"
