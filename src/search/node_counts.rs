@@ -1,15 +1,20 @@
-//! What each ordering spends on the bench. A slip in a heuristic leaves every result right, and
-//! shows only here. A change that is meant to move the counts replaces the sample.
+//! What each ordering spends on the bench, and the mate solver on a few mates. A slip in a heuristic
+//! leaves every result right, and shows only here. A change that is meant to move the counts replaces
+//! the sample.
 
 use std::fmt::Write;
 
 use super::Settings;
 use super::bench::{Bench, positions};
 use super::exact::{Goal, Prover};
+use super::mate::Question;
+use super::mate::tests::{LASKER, solved};
 use crate::ordering::Ordering;
+use crate::testing::position;
 use crate::work::{Budget, Control, Work};
 
 const SAMPLE: &str = include_str!("../../tests/samples/node-counts.txt");
+const MATES: [&str; 2] = [LASKER, "8/3k4/8/8/8/B3K3/8/1Q6 w - -"];
 
 #[test]
 fn no_search_changes_unnoticed() {
@@ -35,6 +40,10 @@ fn no_search_changes_unnoticed() {
         {
             writeln!(counts, "{name} {search}: {nodes} nodes, {probes} probes").unwrap();
         }
+    }
+    for fen in MATES {
+        let Work { nodes, .. } = solved(&position(fen), Question::mate_within(8)).work;
+        writeln!(counts, "mate solver, {fen}: {nodes} nodes").unwrap();
     }
     assert!(counts.lines().eq(SAMPLE.lines()), "tests/samples/node-counts.txt would be:\n{counts}");
 }

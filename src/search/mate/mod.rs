@@ -20,7 +20,7 @@ mod rules;
 mod solver;
 mod table;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 
 pub use certificate::write_certificate;
 pub use go::go_mate;
