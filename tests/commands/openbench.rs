@@ -45,7 +45,18 @@ fn a_tune_moves_the_chosen_numbers_and_is_taken_up_only_with_its_settings() {
     let path = folder.path().join("tune.json");
     let tune = |nodes| {
         let out = path.to_str().unwrap();
-        run(&["spsa", "delta_", "--nodes", nodes, "--games", "24", "--rate", "0.3", "--out", out])
+        run(&[
+            "spsa",
+            "futility_m",
+            "--nodes",
+            nodes,
+            "--games",
+            "24",
+            "--rate",
+            "0.3",
+            "--out",
+            out,
+        ])
     };
     let first = tune("200");
     let saved: serde_json::Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
@@ -54,7 +65,7 @@ fn a_tune_moves_the_chosen_numbers_and_is_taken_up_only_with_its_settings() {
         parameters.len() == 2
             && parameters.iter().all(|it| it["value"].as_f64() != it["start"].as_f64())
     );
-    assert!(first.stdout.starts_with("After 24 of 24 games:\ndelta_margin = "), "{first:?}");
+    assert!(first.stdout.starts_with("After 24 of 24 games:\nfutility_margin = "), "{first:?}");
     assert_eq!(tune("200").stdout, first.stdout);
     assert!(tune("300").stderr.contains("other numbers or settings"));
 }
