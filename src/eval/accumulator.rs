@@ -4,7 +4,7 @@
 //! and null moves need no cases, and any accumulator with the same views is a correct start.
 
 use arrayvec::ArrayVec;
-use bytemuck::{Zeroable, must_cast, must_cast_mut};
+use bytemuck::{Zeroable, must_cast};
 use wide::i16x16;
 
 use super::Net;
@@ -14,6 +14,9 @@ use super::inputs::terms::Terms;
 use super::layers::{self, CENTIPAWNS, HIDDEN, HIDDEN_ONE, OUTPUT_ONE};
 use super::simd::Simd;
 use crate::chess::{BitBoard, Color};
+
+/// In vectors.
+const PART: usize = 8;
 
 type InputList = ArrayVec<u16, 32>;
 
@@ -61,10 +64,10 @@ impl Accumulator {
                 totals = simd.weigh(totals, units, weights);
             }
         }
-        let total: i32 = must_cast::<_, [i32; 8]>(totals).iter().sum();
+        let total: i64 = must_cast::<_, [i32; 8]>(totals).map(i64::from).iter().sum();
         let (one, output_one) = (HIDDEN_ONE as i64, OUTPUT_ONE as i64);
         let bias = net.weights.0[layers::OUTPUT_BIAS].as_array()[bucket] as i64 * one * output_one;
-        ((total as i64 + bias) * CENTIPAWNS as i64 / (one * one * output_one)) as i32
+        ((total + bias) * CENTIPAWNS as i64 / (one * one * output_one)) as i32
     }
 }
 
@@ -107,18 +110,22 @@ impl Update {
         stack: &mut [Accumulator],
         [from, to]: [usize; 2],
     ) {
-        let mut sums: [[S::Units; HIDDEN]; Color::NUM] = must_cast(stack[from].sums);
-        for (inputs, is_added) in [(&self.added, true), (&self.removed, false)] {
-            for &input in inputs {
-                for (sums, view) in sums.iter_mut().zip(self.views) {
-                    let row = layers::piece_row(view.of(input)).of(&net.weights);
-                    for (sum, &row) in sums.iter_mut().zip(row) {
-                        *sum = if is_added { simd.add(*sum, row) } else { simd.sub(*sum, row) };
+        // A side's sums are taken in parts that fit the registers.
+        for (color, view) in self.views.into_iter().enumerate() {
+            for part in 0..HIDDEN / PART {
+                let mut sums: [S::Units; PART] =
+                    must_cast(stack[from].sums[color].as_chunks::<PART>().0[part]);
+                for (inputs, is_added) in [(&self.added, true), (&self.removed, false)] {
+                    for &input in inputs {
+                        let row = layers::piece_row(view.of(input)).of(&net.weights);
+                        for (sum, &row) in sums.iter_mut().zip(&row[part * PART..]) {
+                            *sum = if is_added { simd.add(*sum, row) } else { simd.sub(*sum, row) };
+                        }
                     }
                 }
+                stack[to].sums[color].as_chunks_mut::<PART>().0[part] = must_cast(sums);
             }
         }
-        *must_cast_mut(&mut stack[to].sums) = sums;
         (stack[to].pieces, stack[to].views) = (self.pieces, self.views);
     }
 }

@@ -11,8 +11,8 @@ use super::inputs::{BUCKETS, pieces, terms};
 /// Weights come in vectors of this many.
 pub const LANES: usize = 16;
 /// In vectors: the hidden units of a side, and those of them that the terms feed.
-pub const HIDDEN: usize = 128 / LANES;
-pub const TERM_UNITS: usize = 32 / LANES;
+pub const HIDDEN: usize = Shape::WIDE.hidden;
+pub const TERM_UNITS: usize = Shape::WIDE.term_units;
 
 /// Where each layer starts, in vectors.
 pub const TERMS: usize = pieces::INPUTS * HIDDEN;
@@ -29,6 +29,34 @@ pub const HIDDEN_ONE: i16 = 255;
 /// and this much in the output's weights. Every weight fits a byte, which spares the cache, and
 /// leaves no sum that can overflow.
 pub const OUTPUT_ONE: i16 = 128;
+
+/// The part of the layers that a net uses, in vectors. The weights of the other units are zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    /// Of the file.
+    pub version: u32,
+    pub hidden: usize,
+    term_units: usize,
+}
+
+impl Shape {
+    pub const NARROW: Self = Self { version: 1, hidden: 128 / LANES, term_units: 32 / LANES };
+    pub const WIDE: Self = Self { version: 2, hidden: 256 / LANES, term_units: 64 / LANES };
+    pub const ALL: [Self; 2] = [Self::NARROW, Self::WIDE];
+
+    /// The places of the vectors in use, in order.
+    pub fn places(self) -> impl Iterator<Item = usize> {
+        (0..VECTORS).filter(move |&place| match place {
+            TERMS..BIAS => place % TERM_UNITS < self.term_units,
+            _ => place % HIDDEN < self.hidden,
+        })
+    }
+
+    /// How many of them there are.
+    pub const fn vectors(self) -> usize {
+        (pieces::INPUTS + 1 + 2 * BUCKETS) * self.hidden + terms::INPUTS * self.term_units + 1
+    }
+}
 
 /// The place of `N` vectors of weights.
 #[derive(Clone, Copy)]

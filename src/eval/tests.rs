@@ -11,10 +11,10 @@ use crate::testing::{FIXTURE, for_random_positions, mirrored, position};
 
 const PLIES: usize = 6;
 
-/// A file of version 1, written without the code that writes files. No two rows are alike.
-fn sample_file(inputs: &str, spread: u32) -> Vec<u8> {
-    let mut bytes = format!("tension-net 1 {inputs}\n").into_bytes();
-    for place in 0..968_848u32 {
+/// A file that is written without the code that writes files. No two rows are alike.
+fn sample_file(version: usize, inputs: &str, spread: u32) -> Vec<u8> {
+    let mut bytes = format!("tension-net {version} {inputs}\n").into_bytes();
+    for place in 0..[968_848u32, 1_937_680][version - 1] {
         let mixed = place.wrapping_mul(place ^ 0x9e37_79b9).wrapping_mul(0x85eb_ca6b) >> 16;
         bytes.push((mixed % (2 * spread)).wrapping_sub(spread) as u8);
     }
@@ -24,8 +24,8 @@ fn sample_file(inputs: &str, spread: u32) -> Vec<u8> {
 
 /// The built-in net, a plain one, and one with weights of every size.
 fn nets() -> [Arc<Net>; 3] {
-    let sample = |inputs, spread| Net::from_bytes(&sample_file(inputs, spread)).unwrap().into();
-    [Net::embedded(), sample("plain", 50), sample("field", 128)]
+    let sample = |file: Vec<u8>| Net::from_bytes(&file).unwrap().into();
+    [Net::embedded(), sample(sample_file(1, "plain", 50)), sample(sample_file(2, "field", 128))]
 }
 
 fn from_scratch(net: &Arc<Net>, position: &Position) -> i32 {
@@ -130,18 +130,21 @@ fn the_terms_read_the_start_position() {
 }
 
 #[test]
-fn a_net_of_version_1_keeps_its_scores() {
+fn a_net_of_each_version_keeps_its_scores() {
     let positions = [FIXTURE, "8/5k2/1p4P1/pP6/2r5/5N2/4K3/8 b - -"].map(position);
-    let scores = ["field", "plain"].map(|inputs| {
-        let net = Net::from_bytes(&sample_file(inputs, 50)).unwrap().into();
-        positions.each_ref().map(|position| from_scratch(&net, position))
-    });
-    assert_eq!(scores, [[-142, -99], [19, -43]]);
+    let scores = |version| {
+        ["field", "plain"].map(|inputs| {
+            let net = Net::from_bytes(&sample_file(version, inputs, 50)).unwrap().into();
+            positions.each_ref().map(|position| from_scratch(&net, position))
+        })
+    };
+    assert_eq!(scores(1), [[-142, -99], [19, -43]]);
+    assert_eq!(scores(2), [[-102, -44], [-691, 294]]);
 }
 
 #[test]
 fn a_file_that_is_not_a_whole_net_is_refused() {
-    let whole = sample_file("field", 50);
+    let whole = sample_file(2, "field", 50);
     let edited = |place: usize, byte| {
         let mut bytes = whole.clone();
         bytes[place] = byte;
@@ -151,7 +154,8 @@ fn a_file_that_is_not_a_whole_net_is_refused() {
         (Vec::new(), "not a Tension net"),
         (edited(0, 0xff), "not a Tension net"),
         (edited(15, b'x'), "not a Tension net"),
-        (edited(12, b'2'), "version 2"),
+        (edited(12, b'3'), "version 3"),
+        (edited(12, b'1'), "longer"),
         (whole[..15].to_vec(), "cut off after 15 of"),
         (whole[..whole.len() - 1].to_vec(), "cut off"),
         ([&whole[..], b"\n"].concat(), "longer"),

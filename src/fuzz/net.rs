@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::chess::Position;
-use crate::eval::layers::{LANES, VECTORS};
+use crate::eval::layers::{LANES, Shape};
 use crate::eval::{Evaluator, Net};
 
 /// From the fullest board to nearly the barest.
@@ -21,7 +21,8 @@ pub fn file(input: &[u8]) {
         return;
     };
     let weights = pattern.iter().copied().chain([i8::MIN as u8]).map(u8::cast_signed).cycle();
-    let whole = Net::file(pattern.len() % 2 == 0, weights.take(VECTORS * LANES));
+    let shape = Shape::ALL[pattern.len() / 2 % 2];
+    let whole = Net::file(shape, pattern.len() % 2 == 0, weights.take(shape.vectors() * LANES));
     if *mark == b'=' {
         return evaluate(&Net::from_bytes(&whole).expect("a whole net").into());
     }

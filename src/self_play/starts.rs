@@ -47,20 +47,30 @@ const PAWN_PERCENT: u32 = 50;
 pub fn random_start(variant: Variant, random: &mut fastrand::Rng) -> Position {
     let tickets: Vec<_> =
         MIX.into_iter().flat_map(|(start, share)| std::iter::repeat_n(start, share)).collect();
-    let start = match draw(&tickets, random) {
+    match draw(&tickets, random) {
         Some(Start::Chess960) if variant == Variant::Standard => Start::Standard,
         drawn => *drawn.unwrap_or(&Start::Standard),
-    };
-    loop {
-        if let Some(position) = start.attempt(random)
-            && Game::new(position.clone()).outcome().is_none()
-        {
-            return position;
-        }
     }
+    .playable(random)
+}
+
+/// Any four men, with the game not over.
+#[cfg(feature = "train")]
+pub fn four_men(random: &mut fastrand::Rng) -> Position {
+    Start::FourMen.playable(random)
 }
 
 impl Start {
+    fn playable(self, random: &mut fastrand::Rng) -> Position {
+        loop {
+            if let Some(position) = self.attempt(random)
+                && Game::new(position.clone()).outcome().is_none()
+            {
+                return position;
+            }
+        }
+    }
+
     fn attempt(self, random: &mut fastrand::Rng) -> Option<Position> {
         let is_close = |position: &Position| position.material(Color::White).abs() <= MAX_LEAD;
         let opening = |setup, plies, random: &mut fastrand::Rng| {

@@ -47,7 +47,7 @@ fn games_resume_to_the_same_data_and_a_net_learns_from_them() {
     fs::remove_file(&second).unwrap();
     assert_eq!((play_games(&data, "300", &[]), fs::read(&second).unwrap()), (summary, bytes));
 
-    for inputs in [&[][..], &["--no-field"]] {
+    for inputs in [&[][..], &["--no-field"], &["--wide"]] {
         let train = ["train", "net", text(&data), "--out", text(&net), "--epochs", "4"];
         let errors = epochs(&stdout(&[&train[..], inputs].concat()));
         assert!(errors[3][1] < errors[0][1] / 2.0, "{errors:?}");
@@ -55,6 +55,8 @@ fn games_resume_to_the_same_data_and_a_net_learns_from_them() {
         let [ours, theirs] =
             ["w", "b"].map(|turn| static_score(&net, &format!("{queen_up} {turn} - -")));
         assert!(ours > theirs, "{ours} {theirs}");
+        let version = if inputs == ["--wide"] { "tension-net 2" } else { "tension-net 1" };
+        assert!(fs::read(&net).unwrap().starts_with(version.as_bytes()));
     }
     for other in [["--seed", "2"], ["--net", text(&net)]] {
         let foreign =

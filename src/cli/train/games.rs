@@ -41,6 +41,9 @@ pub struct PlayArguments {
     /// Folders of Syzygy tables, which then play and score the endings that they cover
     #[arg(long, value_name = "PATH")]
     syzygy: Option<String>,
+    /// Start every game with four men, so that the tables play it all
+    #[arg(long, requires = "syzygy")]
+    four_men: bool,
 }
 
 impl Games {
@@ -62,7 +65,8 @@ impl PlayArguments {
         let tables = self.syzygy.as_deref().map(open_tables).transpose()?;
         let files = self.games.div_ceil(GAMES_PER_FILE);
         let bar = progress_bar(files.into());
-        let self_play = SelfPlay { net, nodes: self.nodes, seed, tables: tables.as_ref() };
+        let Self { nodes, four_men, .. } = *self;
+        let self_play = SelfPlay { net, nodes, seed, tables: tables.as_ref(), four_men };
         self_play.fill(folder, files, || bar.inc(1))?;
         drop(bar);
         let positions = Store(folder).count_positions()?;

@@ -9,6 +9,7 @@ use clap::value_parser;
 
 use super::{claim, read_net};
 use crate::eval::Net;
+use crate::eval::layers::Shape;
 use crate::files::check_distinct;
 use crate::train::Store;
 use crate::train::generations::NET_MARK;
@@ -32,6 +33,9 @@ pub struct TrainNet {
     /// Tell the net where the pieces stand, and nothing of the field
     #[arg(long)]
     no_field: bool,
+    /// Give it 256 hidden units a side and not 128, which takes far more data
+    #[arg(long, conflicts_with = "from")]
+    wide: bool,
     /// Decides the first weights and the shuffling
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u32,
@@ -59,7 +63,8 @@ impl FitArguments {
     pub fn plan(&self, start: Option<Arc<Net>>, seed: u32) -> Plan {
         let Self { epochs, hindsight, learning_rate } = *self;
         let sees_field = start.as_ref().is_none_or(|net| net.sees_field);
-        Plan { epochs, seed, sees_field, hindsight, learning_rate, start }
+        let shape = start.as_ref().map_or(Shape::NARROW, |net| net.shape);
+        Plan { epochs, seed, shape, sees_field, hindsight, learning_rate, start }
     }
 }
 
@@ -69,6 +74,9 @@ impl TrainNet {
             .with_context(|| format!("cannot write {}", self.out.display()))?;
         let mut plan = self.fit.plan(self.from.as_deref().map(read_net).transpose()?, self.seed);
         plan.sees_field &= !self.no_field;
+        if self.wide {
+            plan.shape = Shape::WIDE;
+        }
         train(&self.folders, plan, &self.out, out)
     }
 }

@@ -29,6 +29,9 @@ pub struct Recipe {
     /// Whether endgame tables play the endings that they cover.
     #[serde(default)]
     pub tables: bool,
+    /// Whether every game starts with four men.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub four_men: bool,
 }
 
 impl Recipe {

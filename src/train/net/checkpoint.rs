@@ -23,7 +23,8 @@ pub struct Checkpoint<'a> {
 
 impl<'a> Checkpoint<'a> {
     pub fn new(path: &'a Path, plan: &Plan, training: &Stream) -> Result<Self, TrainError> {
-        let Plan { epochs, seed, sees_field, hindsight, learning_rate, start } = plan;
+        // The shape shows in the file's length.
+        let Plan { epochs, seed, shape: _, sees_field, hindsight, learning_rate, start } = plan;
         let mut digest = Sha256::new();
         for labels in training.windows(*hindsight, |_, label| label.to_le_bytes()) {
             digest.update(labels?.as_flattened());

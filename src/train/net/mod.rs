@@ -19,6 +19,7 @@ use self::parameters::Parameters;
 use self::stream::{Stream, VALIDATION_ONE_IN};
 use super::{Store, TrainError};
 use crate::eval::Net;
+use crate::eval::layers::Shape;
 
 pub const DEFAULT_LEARNING_RATE: f32 = 0.002;
 const LEAST_POSITIONS: usize = 2 * VALIDATION_ONE_IN;
@@ -33,6 +34,7 @@ const PARTS: usize = 2;
 pub struct Plan {
     pub epochs: u32,
     pub seed: u32,
+    pub shape: Shape,
     pub sees_field: bool,
     /// How many plies ahead a label looks, on average.
     pub hindsight: u16,
@@ -81,7 +83,7 @@ impl<'a> Trainer<'a> {
 
     /// One pass over the positions in a new order, saved to the checkpoint.
     pub fn run_epoch(&mut self) -> Result<Errors, TrainError> {
-        let Plan { epochs, seed, .. } = self.plan;
+        let Plan { epochs, seed, shape, .. } = self.plan;
         let positions = self.training.len();
         let batch_size = (positions / BATCHES).clamp(BATCH_SIZES.0, BATCH_SIZES.1);
         let mut random =
@@ -93,7 +95,7 @@ impl<'a> Trainer<'a> {
             random.shuffle(&mut examples);
             let batches = examples.len().div_ceil(batch_size);
             for batch in examples.chunks(examples.len().div_ceil(batches)) {
-                total += f64::from(learn(self.parameters.layers(), batch, &mut gradients));
+                total += f64::from(learn(self.parameters.layers(), shape, batch, &mut gradients));
                 let epoch = self.epochs_done as f32 + seen as f32 / positions as f32;
                 let steps = positions.div_ceil(batch_size);
                 self.parameters.descend(&mut gradients, epoch / epochs as f32, steps);
@@ -122,15 +124,19 @@ impl<'a> Trainer<'a> {
 
     /// The net as it stands, quantised.
     pub fn net_file(&self) -> Vec<u8> {
-        model::quantise(self.parameters.layers(), self.plan.sees_field)
+        model::quantise(self.parameters.layers(), self.plan.shape, self.plan.sees_field)
     }
 }
 
 /// The batch's summed error. Each part of it adds to one of `gradients`.
-fn learn(weights: &Layers, batch: &[Example], gradients: &mut [Box<Layers>]) -> f32 {
+fn learn(weights: &Layers, shape: Shape, batch: &[Example], gradients: &mut [Box<Layers>]) -> f32 {
+    let learn_one = match shape {
+        Shape::NARROW => model::learn::<{ Shape::NARROW.hidden }>,
+        _ => model::learn::<{ Shape::WIDE.hidden }>,
+    };
     let parts = batch.par_chunks(batch.len().div_ceil(PARTS)).zip(gradients);
     let learn = |(part, gradients): (&[Example], &mut Box<Layers>)| {
-        part.iter().map(|example| model::learn(weights, example, gradients)).sum::<f32>()
+        part.iter().map(|example| learn_one(weights, example, gradients)).sum::<f32>()
     };
     parts.map(learn).collect::<Vec<_>>().iter().sum()
 }

@@ -90,7 +90,9 @@ impl Weights {
 }
 
 pub struct Parameters {
-    /// Each vector's own, then the factors'.
+    /// Of the vectors that the net's shape uses.
+    places: Vec<usize>,
+    /// Each such vector's own, then the factors'.
     learned: Vec<Weights>,
     /// For each vector, its factors' places among the factors.
     shares: Vec<ArrayVec<u32, 3>>,
@@ -102,26 +104,31 @@ pub struct Parameters {
 impl Parameters {
     pub fn new(plan: &Plan) -> Self {
         let mut random = fastrand::Rng::with_seed(plan.seed.into());
-        let (mut learned, mut places) = (vec![Weights::default(); VECTORS], HashMap::new());
+        let places: Vec<_> = plan.shape.places().collect();
+        let first = |&place: &usize| {
+            let value = if (BIAS..OUTPUT).contains(&place) { FIRST_BIAS } else { 0.0 };
+            Weights { value: value.into(), ..Weights::default() }
+        };
+        let (mut learned, mut known) =
+            (places.iter().map(first).collect::<Vec<_>>(), HashMap::new());
         let mut share = |factor: Factor, column| {
-            *places.entry((factor, column)).or_insert_with(|| {
+            *known.entry((factor, column)).or_insert_with(|| {
                 let spread = factor.first_spread();
                 let value = [(); _].map(|()| spread * (2.0 * random.f32() - 1.0)).into();
                 learned.push(Weights { value, ..Weights::default() });
-                (learned.len() - 1 - VECTORS) as u32
+                (learned.len() - 1 - places.len()) as u32
             })
         };
         let mut shares_of = |(factors, column): (ArrayVec<_, 3>, _)| {
             factors.into_iter().map(|factor| share(factor, column)).collect()
         };
-        let shares = (0..VECTORS).map(|place| shares_of(factors(place))).collect();
-        learned[BIAS..OUTPUT].iter_mut().for_each(|it| it.value = FIRST_BIAS.into());
+        let shares = places.iter().map(|&place| shares_of(factors(place))).collect();
         if plan.start.is_some() {
             learned.fill(Weights::default());
         }
         let start = plan.start.as_deref().map_or_else(bytemuck::zeroed_box, dequantise);
         let (layers, learning_rate) = (bytemuck::zeroed_box(), plan.learning_rate);
-        let mut parameters = Self { learned, shares, start, layers, learning_rate };
+        let mut parameters = Self { places, learned, shares, start, layers, learning_rate };
         parameters.merge();
         parameters
     }
@@ -147,9 +154,9 @@ impl Parameters {
         let step = self.learning_rate * pace;
         let [decay, own_decay] =
             [MEMORY, OWN_MEMORY].map(|epochs| pace / (epochs * steps.max(LEAST_STEPS) as f32));
-        let (own, shared) = self.learned.split_at_mut(VECTORS);
+        let (own, shared) = self.learned.split_at_mut(self.places.len());
         let mut by_factor = vec![f32x16::ZERO; shared.len()];
-        for (place, (part, shares)) in own.iter_mut().zip(&self.shares).enumerate() {
+        for (&place, (part, shares)) in self.places.iter().zip(own.iter_mut().zip(&self.shares)) {
             let take = |sum, it: &mut Box<Layers>| sum + std::mem::take(&mut it.0[place]);
             let gradient = gradients.iter_mut().fold(f32x16::ZERO, take);
             if gradient != f32x16::ZERO {
@@ -167,13 +174,19 @@ impl Parameters {
     }
 
     fn merge(&mut self) {
-        let (own, shared) = self.learned.split_at(VECTORS);
-        let vectors = self.layers.0.par_iter_mut().zip(own).zip(&self.shares).with_min_len(CHUNK);
-        vectors.enumerate().for_each(|(place, ((weights, own), shares))| {
-            let add = |sum, &factor: &u32| sum + shared[factor as usize].value;
-            let limit = f32x16::splat(f32::from(i8::MAX) / one_at(place));
-            let sum = shares.iter().fold(self.start.0[place] + own.value, add);
-            *weights = sum.fast_min(limit).fast_max(-limit);
+        let (own, shared) = self.learned.split_at(self.places.len());
+        let chunks =
+            self.layers.0.par_chunks_mut(CHUNK).zip((0..VECTORS).into_par_iter().step_by(CHUNK));
+        chunks.for_each(|(chunk, first)| {
+            let [from, to] =
+                [first, first + CHUNK].map(|end| self.places.partition_point(|&place| place < end));
+            for (index, &place) in (from..to).zip(&self.places[from..to]) {
+                let add = |sum, &factor: &u32| sum + shared[factor as usize].value;
+                let limit = f32x16::splat(f32::from(i8::MAX) / one_at(place));
+                let sum =
+                    self.shares[index].iter().fold(self.start.0[place] + own[index].value, add);
+                chunk[place - first] = sum.fast_min(limit).fast_max(-limit);
+            }
         });
     }
 }
