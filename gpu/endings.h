@@ -1,0 +1,106 @@
+// Four-man endings as the tables play them, from the files of `tension train games --four-men`.
+// Their format is that of src/train/data/viriformat.rs.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+
+#include "net_file.h"
+#include "samples.h"
+
+struct EndingHeader {
+    u64 occupied;
+    u8 pieces[16];
+    u8 en_passant, halfmove_clock;
+    u16 move_number;
+    i16 score;
+    u8 half_points, spare;
+};
+
+// The score is White's.
+struct EndingMove {
+    u16 move;
+    i16 score;
+};
+
+constexpr int MAX_ENDING_PLIES = 300;
+constexpr int BLACK = 8, PROMOTION_MOVE = 3;
+
+// Returns false if a move is not one of the mover's men.
+DEVICE bool replay_ending(const EndingHeader& header, const EndingMove* moves,
+                          const Samples& samples) {
+    Position position{};
+    u64 left = header.occupied;
+    for (int man = count(left) - 1; man >= 0; man--) {
+        const int code = header.pieces[man / 2] >> 4 * (man % 2);
+        position.put(code & BLACK ? THEM : US, code & 7, bit(take(left)));
+    }
+    bool is_black = header.en_passant >> 7;
+    if (is_black) position = position.after_pass();
+    Turn turns[MAX_ENDING_PLIES];
+    int length = 0;
+    for (; moves[length].move != 0; length++, is_black = !is_black) {
+        const auto [packed, for_white] = moves[length];
+        const int flip = is_black ? 56 : 0,
+                  piece = packed >> 14 == PROMOTION_MOVE ? KNIGHT + (packed >> 12 & 3) : PAWN;
+        const Move move = move_of(origin(packed) ^ flip, target(packed) ^ flip, piece);
+        const bool has_kings =
+            count(position.of(US, KING)) == 1 && count(position.of(THEM, KING)) == 1;
+        if (length == MAX_ENDING_PLIES || !has_kings || !has(position.sides[US], origin(move)))
+            return false;
+        const bool in_check =
+            position.attackers(position.king(US), position.occupied()) & position.sides[THEM];
+        turns[length] = {position, i16(is_black ? -for_white : for_white),
+                         !in_check && position.is_quiet(move)};
+        position = position.after(move);
+    }
+    const float for_white = float(header.half_points) / 2;
+    samples.add_game(turns, length, is_black ? 1 - for_white : for_white);
+    return true;
+}
+
+// Appends the games of a file to `bytes`, and where each begins to `starts`.
+inline void split_endings(const std::filesystem::path& path, std::string& bytes,
+                          std::vector<size_t>& starts) {
+    size_t next = bytes.size();
+    bytes += read_file(path);
+    const auto take_part = [&](auto& part) {
+        if (next + sizeof part > bytes.size())
+            throw std::runtime_error(path.string() + " is cut off");
+        std::memcpy(&part, &bytes[next], sizeof part);
+        next += sizeof part;
+    };
+    while (next < bytes.size()) {
+        starts.push_back(next);
+        EndingHeader header{};
+        take_part(header);
+        if (std::popcount(header.occupied) != 4)
+            throw std::runtime_error(path.string() + " is not from --four-men");
+        for (EndingMove move{1, 0}; move.move != 0;) take_part(move);
+    }
+}
+
+inline void add_endings(const std::filesystem::path& folder, Samples samples) {
+    std::vector<std::filesystem::path> paths(std::filesystem::directory_iterator(folder), {});
+    std::ranges::sort(paths);
+    std::string bytes;
+    std::vector<size_t> starts;
+    for (const auto& path : paths) {
+        if (path.extension() == ".vf") split_endings(path, bytes, starts);
+    }
+    if (starts.empty()) throw std::runtime_error(folder.string() + " holds no games");
+    Buffer<char> games(bytes.size());
+    Buffer<size_t> places(starts.size());
+    const Buffer<u64> damaged;
+    games.write(bytes.data(), bytes.size());
+    places.write(starts.data(), starts.size());
+    for_each(starts.size(), [samples, all = games.get(), at = places.get(),
+                             bad = damaged.get()] KERNEL(size_t index) {
+        EndingHeader header;
+        memcpy(&header, all + at[index], sizeof header);
+        const auto* moves = reinterpret_cast<const EndingMove*>(all + at[index] + sizeof header);
+        if (!replay_ending(header, moves, samples)) fetch_add(*bad, 1);
+    });
+    if (damaged.read() > 0)
+        throw std::runtime_error(folder.string() + " holds a game with an illegal move");
+}

@@ -1,0 +1,274 @@
+// Adam on the squared error of the expected points. The error is that of the quantised net, so
+// nothing is lost to rounding afterwards.
+#pragma once
+
+#include <algorithm>
+#include <numeric>
+
+#include "net_file.h"
+#include "samples.h"
+
+// One sample in so many is from the endgame tables.
+constexpr int ENDING_ONE_IN = 40;
+// The newest samples, one in so many, are kept back to measure the fit.
+constexpr int KEPT_BACK_ONE_IN = 100;
+// The learning rate rises over this share of a run, and falls in a straight line to nothing.
+constexpr float WARM_UP = 0.02F;
+constexpr float MEAN_MEMORY = 0.9F, VARIANCE_MEMORY = 0.995F;
+// A gradient this small is that of a few samples, and takes a shorter step.
+constexpr float RARE_GRADIENT = 0.002F;
+constexpr float FACTOR_DECAY = 0.01F, OWN_PACE = 0.5F;
+constexpr float FIRST_BIAS = 0.2F, FIRST_SPREAD = 0.03F;
+
+// Factorisation: a weight is a part of its own plus factors, which it shares with the same piece on
+// the same square, with the same kind in the same state, or with the other buckets. The factors are
+// rows of parameters after the weights' own parts.
+constexpr int PLACEMENTS = PIECES * 128, STATE_ROWS = KINDS * STATES * 2;
+constexpr int FACTORS = (PLACEMENTS + STATE_ROWS + 2) * UNITS;
+
+template <class Visit> DEVICE void for_factors_of(int place, Visit visit) {
+    const int row = place / UNITS, unit = place % UNITS;
+    if (place < TERM_LAYER) {
+        visit(((row >> KIND_SHIFT) % PIECES * 128 + row % 128) * UNITS + unit);
+        visit((PLACEMENTS + row / 64) * UNITS + unit);
+    } else if (place >= OUTPUT_LAYER && place < OUTPUT_BIAS) {
+        visit((PLACEMENTS + STATE_ROWS) * UNITS + (place - OUTPUT_LAYER) % (2 * UNITS));
+    }
+}
+
+template <class Visit> DEVICE void for_sharers_of(int factor, Visit visit) {
+    const int row = factor / UNITS, unit = factor % UNITS;
+    if (row < PLACEMENTS) {
+        for (int kind = row / 128; kind < KINDS; kind += PASSED_PAWN) {
+            UNROLL for (int state = 0; state < STATES; state++) {
+                visit((kind << KIND_SHIFT | state << STATE_SHIFT | row % 128) * UNITS + unit);
+            }
+        }
+    } else if (row < PLACEMENTS + STATE_ROWS) {
+        UNROLL for (int square = 0; square < 64; square++)
+            visit(((row - PLACEMENTS) * 64 + square) * UNITS + unit);
+    } else {
+        const int first = OUTPUT_LAYER + factor - (PLACEMENTS + STATE_ROWS) * UNITS;
+        for (int bucket = 0; bucket < BUCKETS; bucket++) visit(first + bucket * 2 * UNITS);
+    }
+}
+
+// What 1 is as an integer.
+DEVICE float one_at(int place) {
+    return place >= OUTPUT_LAYER && place < OUTPUT_BIAS ? OUTPUT_ONE : HIDDEN_ONE;
+}
+
+struct alignas(16) Parameter {
+    float value, mean, variance;
+    // Of a weight's own part: the whole weight as an integer.
+    int quantised;
+
+    DEVICE void descend(float gradient, float step, float decay) {
+        mean += (1 - MEAN_MEMORY) * (gradient - mean);
+        variance += (1 - VARIANCE_MEMORY) * (gradient * gradient - variance);
+        value -= step * (mean / (sqrtf(variance) + RARE_GRADIENT) + decay * value);
+    }
+};
+
+struct Lesson {
+    u64 samples;
+    float rate;
+    // The share of the game's result in a label.
+    float result_share;
+    // Only so many of the newest samples are used.
+    u64 newest;
+    // AdamW's decay of the part of a piece's weight that is its own.
+    float own_decay;
+};
+
+// So many samples of a ring, in an order that spreads each batch over them all.
+struct Selection {
+    Samples samples;
+    u64 first, length, stride;
+
+    static Selection of(Samples samples, u64 first, u64 length) {
+        u64 stride = u64(double(length) * 0.6180339887);
+        while (std::gcd(stride, length) > 1) stride++;
+        return {samples, first, length, stride};
+    }
+
+    [[nodiscard]] DEVICE Sample at(u64 index) const {
+        return samples.ring[(first + index % length * stride % length) % samples.capacity];
+    }
+};
+
+// Adds one lane's share of half the gradient of a sample's squared error.
+DEVICE void backpropagate(const Net& net, const Inputs& inputs, float by_logit, int lane,
+                          float* gradients) {
+    const int side = lane / COLUMNS, column = lane % COLUMNS;
+    const Hidden hidden(net, inputs, side, column);
+    const Words output = net.share(output_row(inputs, side), column);
+    const auto add_to = [&](int row, int quarter, const Quad& quad) {
+        add(reinterpret_cast<Quad*>(gradients + row)[quarter * COLUMNS + column], quad);
+    };
+    Quad by_sum[QUARTERS];
+    bool is_active[QUARTERS];
+    UNROLL for (int i = 0; i < QUARTERS; i++) {
+        Quad by_output;
+        is_active[i] = false;
+        UNROLL for (int place = 0; place < 4; place++) {
+            const float unit = float(hidden.units[i][place]) * (1.0F / HIDDEN_ONE);
+            const float weight = float(Net::weight(output.at[i], place)) / OUTPUT_ONE;
+            by_output.at[place] = by_logit * unit * unit;
+            by_sum[i].at[place] =
+                hidden.units[i][place] < HIDDEN_ONE ? 2 * by_logit * unit * weight : 0;
+            is_active[i] |= unit > 0;
+        }
+        if (is_active[i]) add_to(output_row(inputs, side), i, by_output);
+    }
+    const auto add_row = [&](int row) {
+        UNROLL for (int i = 0; i < QUARTERS; i++) {
+            if (is_active[i]) add_to(row, i, by_sum[i]);
+        }
+    };
+    add_row(BIAS_LAYER);
+    for_piece_rows(net, inputs, side, add_row);
+    if (is_active[0]) for_term_rows(inputs, side, [&](int row) { add_to(row, 0, by_sum[0]); });
+    if (lane == 0) add(gradients[OUTPUT_BIAS + bucket(inputs)], by_logit);
+}
+
+struct Learner {
+    size_t batch;
+    Shape shape{};
+    Buffer<Net> net;
+    Buffer<Parameter> parameters{WEIGHTS + FACTORS};
+    Buffer<float> gradients{WEIGHTS};
+    Buffer<Inputs> inputs;
+    Buffer<float> labels;
+    u64 samples_seen = 0;
+
+    explicit Learner(size_t batch) : batch(batch), inputs(batch), labels(batch) {}
+
+    // Takes on the weights of `start`. The units from `first_new_unit` on are drawn at random.
+    void begin(const NetFile& start, int first_new_unit, u64 seed) {
+        shape = start.shape;
+        start.upload(net.get());
+        Buffer<i8> buffer(WEIGHTS);
+        buffer.write(start.weights.data(), WEIGHTS);
+        for_each(WEIGHTS + FACTORS,
+                 [=, all = parameters.get(), weights = buffer.get()] KERNEL(size_t index) {
+                     const int place = int(index), factor = place - WEIGHTS;
+                     Random random{scrambled(scrambled(seed) + index)};
+                     float value = factor < 0 ? float(weights[place]) / one_at(place) : 0;
+                     if (factor >= 0 && factor % UNITS >= first_new_unit)
+                         value = FIRST_SPREAD * float(random.below(2001) - 1000) / 1000;
+                     if (place >= BIAS_LAYER + first_new_unit && place < OUTPUT_LAYER)
+                         value = FIRST_BIAS;
+                     all[place] = {value, 0, 0, factor < 0 ? weights[place] : 0};
+                 });
+        std::ignore = buffer.read();
+    }
+
+    [[nodiscard]] NetFile file() const {
+        std::vector<Parameter> all(WEIGHTS);
+        transfer(all.data(), parameters.get(), WEIGHTS * sizeof(Parameter));
+        NetFile file{shape};
+        std::ranges::transform(all, file.weights.begin(),
+                               [](const Parameter& it) { return i8(it.quantised); });
+        return file;
+    }
+
+    // Runs the net on the batch that begins at `first`.
+    void run_batch(Selection games, Selection endings, u64 first, float result_share) const {
+        for_each(batch, [=, asked = inputs.get(), wanted = labels.get()] KERNEL(size_t index) {
+            const u64 number = first + index;
+            const bool is_ending = endings.length > 0 && number % ENDING_ONE_IN == 0;
+            const Sample sample =
+                is_ending ? endings.at(number / ENDING_ONE_IN)
+                          : games.at(number - (endings.length > 0 ? number / ENDING_ONE_IN : 0));
+            read_inputs(asked[index], sample.board, Field(sample.board));
+            wanted[index] =
+                sample.label + (is_ending ? 0 : result_share * (sample.result - sample.label));
+        });
+        run_nets(net.get(), net.get(), inputs.get(), batch);
+    }
+
+    void descend(float step, float own_decay) const {
+        Parameter *own = parameters.get(), *factors = own + WEIGHTS;
+        float* slopes = gradients.get();
+        Net* quantised = net.get();
+        for_each(batch * WARP,
+                 [=, asked = inputs.get(), wanted = labels.get()] KERNEL(size_t index) {
+                     const Inputs& these = asked[index / WARP];
+                     const float points = logistic(logit(*quantised, these));
+                     const float by_logit = (points - wanted[index / WARP]) * points * (1 - points);
+                     backpropagate(*quantised, these, by_logit, int(index % WARP), slopes);
+                 });
+        for_each(FACTORS, [=] KERNEL(size_t factor) {
+            float gradient = 0;
+            for_sharers_of(int(factor), [&](int place) { gradient += slopes[place]; });
+            Parameter parameter = factors[factor];
+            parameter.descend(gradient, step, FACTOR_DECAY);
+            factors[factor] = parameter;
+        });
+        for_each(WEIGHTS, [=, learned = shape] KERNEL(size_t index) {
+            const int place = int(index);
+            const float gradient = slopes[place];
+            slopes[place] = 0;
+            if (!learned.learns(place)) return;
+            Parameter parameter = own[place];
+            parameter.descend(gradient, step * OWN_PACE,
+                              place < TERM_LAYER ? own_decay : FACTOR_DECAY);
+            float shared = 0;
+            for_factors_of(place, [&](int factor) { shared += factors[factor].value; });
+            const float limit = 127 / one_at(place);
+            const float weight = clamped(parameter.value + shared, -limit, limit);
+            parameter.value = weight - shared;
+            parameter.quantised = int(rintf(weight * one_at(place)));
+            own[place] = parameter;
+            quantised->set(place, parameter.quantised);
+        });
+    }
+
+    // The mean squared error on up to a few million of the samples.
+    [[nodiscard]] double error(Selection samples, float result_share) const {
+        const u64 batches = std::clamp<u64>(samples.length / batch, 1, 64);
+        const Buffer<double> sum;
+        for (u64 number = 0; number < batches; number++) {
+            run_batch(samples, {}, number * batch, result_share);
+            for_each(batch, [total = sum.get(), quantised = net.get(), asked = inputs.get(),
+                             wanted = labels.get()] KERNEL(size_t index) {
+                const double miss = logistic(logit(*quantised, asked[index])) - wanted[index];
+                add(*total, miss * miss);
+            });
+        }
+        return sum.read() / double(batches * batch);
+    }
+
+    // Before a lesson and after it.
+    struct Errors {
+        double training[2], kept_back[2], endings[2];
+    };
+
+    Errors learn(const SampleStore& games, const SampleStore& endings, const Lesson& lesson) {
+        const u64 total = games.total(),
+                  length = std::min({total, games.samples().capacity, lesson.newest});
+        const u64 kept = length / KEPT_BACK_ONE_IN;
+        if (kept == 0) throw std::runtime_error("there are too few positions to train on");
+        const auto training = Selection::of(games.samples(), total - length, length - kept);
+        const auto latest = Selection::of(games.samples(), total - 2 * kept, kept);
+        const auto kept_back = Selection::of(games.samples(), total - kept, kept);
+        const auto tables = Selection::of(endings.samples(), 0,
+                                          std::min(endings.total(), endings.samples().capacity));
+        Errors errors{};
+        const auto measure = [&](int when) {
+            errors.training[when] = error(latest, lesson.result_share);
+            errors.kept_back[when] = error(kept_back, lesson.result_share);
+            if (tables.length > 0) errors.endings[when] = error(tables, 0);
+        };
+        measure(0);
+        for (u64 done = 0; done < lesson.samples; done += batch, samples_seen += batch) {
+            const auto progress = float(double(done) / double(lesson.samples));
+            run_batch(training, tables, samples_seen, lesson.result_share);
+            descend(lesson.rate * (1 - progress) * std::min(progress / WARM_UP, 1.0F),
+                    lesson.own_decay);
+        }
+        measure(1);
+        return errors;
+    }
+};
