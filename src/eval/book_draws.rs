@@ -18,6 +18,12 @@ pub fn scale(position: &Position, score: i32) -> i32 {
     if is_drawn { score / DIVISOR } else { score }
 }
 
+/// Whether either side's score would be scaled down.
+#[inline]
+pub fn applies(position: &Position) -> bool {
+    position.occupied().len() <= MAX_MEN && Color::ALL.iter().any(|&it| cannot_win(position, it))
+}
+
 #[inline(never)]
 fn cannot_win(position: &Position, color: Color) -> bool {
     let ending = Ending { position, strong: color };

@@ -25,7 +25,7 @@ pub struct Model {
 
 impl Model {
     /// From `tension train wdl`.
-    pub const FITTED: Self = Self { midpoint: [87.0, 226.0], spread: [78.0, 46.0] };
+    pub const FITTED: Self = Self { midpoint: [85.0, 212.0], spread: [64.0, 54.0] };
 
     /// The chances of a loss, a draw and a win for the side to move.
     pub fn chances(&self, centipawns: i32, position: &Position) -> [f64; 3] {

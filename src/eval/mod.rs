@@ -5,7 +5,7 @@
 
 mod accumulator;
 pub mod bare_king;
-mod book_draws;
+pub mod book_draws;
 pub mod chances;
 pub mod inputs;
 pub mod layers;

@@ -17,10 +17,10 @@ struct Level {
 /// `docs/results.md` says how the ratings were measured.
 const LEVELS: [Level; 5] = [
     Level { elo: 1000, nodes: 105.0, blur: 680.0 },
-    Level { elo: 1350, nodes: 185.0, blur: 475.0 },
-    Level { elo: 1700, nodes: 310.0, blur: 345.0 },
-    Level { elo: 2100, nodes: 1_250.0, blur: 135.0 },
-    Level { elo: 2500, nodes: 4_000.0, blur: 55.0 },
+    Level { elo: 1350, nodes: 165.0, blur: 475.0 },
+    Level { elo: 1700, nodes: 250.0, blur: 345.0 },
+    Level { elo: 2100, nodes: 1_050.0, blur: 135.0 },
+    Level { elo: 2500, nodes: 2_900.0, blur: 55.0 },
 ];
 
 const MATING_NODES: u64 = 20_000;

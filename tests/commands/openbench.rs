@@ -51,7 +51,7 @@ fn a_tune_moves_the_chosen_numbers_and_is_taken_up_only_with_its_settings() {
             "--nodes",
             nodes,
             "--games",
-            "24",
+            "32",
             "--rate",
             "0.3",
             "--out",
@@ -65,7 +65,7 @@ fn a_tune_moves_the_chosen_numbers_and_is_taken_up_only_with_its_settings() {
         parameters.len() == 2
             && parameters.iter().all(|it| it["value"].as_f64() != it["start"].as_f64())
     );
-    assert!(first.stdout.starts_with("After 24 of 24 games:\nfutility_margin = "), "{first:?}");
+    assert!(first.stdout.starts_with("After 32 of 32 games:\nfutility_margin = "), "{first:?}");
     assert_eq!(tune("200").stdout, first.stdout);
     assert!(tune("300").stderr.contains("other numbers or settings"));
 }

@@ -120,18 +120,18 @@ fn training_from_a_net_keeps_what_the_data_does_not_speak_of() {
 #[ignore = "needs TENSION_REFERENCE"]
 fn the_tables_score_the_endings_that_they_cover() {
     let folder = tempfile::tempdir().unwrap();
-    play_games(folder.path(), "100", &["--syzygy", text(&crate::common::reference("data/syzygy"))]);
+    let tables = crate::common::reference("data/syzygy");
+    play_games(folder.path(), "100", &["--four-men", "--syzygy", text(&tables)]);
     let bytes = fs::read(folder.path().join("000000.vf")).unwrap();
     let (mut rest, mut results) = (&bytes[..], Vec::new());
     while let Some((header, moves)) = rest.split_first_chunk::<32>() {
         let moves: Vec<_> =
             moves.as_chunks::<4>().0.iter().take_while(|&&mv| mv != [0; 4]).collect();
         rest = &rest[36 + 4 * moves.len()..];
-        if header[..8].iter().map(|byte| byte.count_ones()).sum::<u32>() == 4 {
-            let sign = i16::from(header[30]) - 1;
-            assert!(moves.iter().all(|mv| i16::from_le_bytes([mv[2], mv[3]]).signum() == sign));
-            results.push(sign);
-        }
+        assert_eq!(header[..8].iter().map(|byte| byte.count_ones()).sum::<u32>(), 4);
+        let sign = i16::from(header[30]) - 1;
+        assert!(moves.iter().all(|mv| i16::from_le_bytes([mv[2], mv[3]]).signum() == sign));
+        results.push(sign);
     }
     assert!([-1, 0, 1].iter().all(|sign| results.contains(sign)), "{results:?}");
 }

@@ -3,7 +3,7 @@
 
 use super::parameters as p;
 use crate::chess::{BitBoard, Color, Piece, Position};
-use crate::eval::bare_king;
+use crate::eval::{bare_king, book_draws};
 use crate::ordering::{PieceTo, Recent};
 use crate::search::Score;
 
@@ -49,6 +49,8 @@ pub fn apply(correction: i32, position: &Position, evaluation: Score) -> Score {
         return evaluation;
     }
     let left = p::fading_clock() - position.halfmove_clock().min(100) as i32;
+    // In a book draw, what is learned from lines where the defender strays would undo the rule.
+    let correction = if book_draws::applies(position) { 0 } else { correction };
     Score::from_evaluation(evaluation.centipawns() * left / p::fading_clock() + correction)
 }
 
@@ -81,6 +83,13 @@ mod tests {
     use super::*;
     use crate::chess::Square;
     use crate::testing::position;
+
+    #[test]
+    fn a_book_draw_is_not_corrected() {
+        let corrected = |fen| apply(150, &position(fen), Score::DRAW + 10).centipawns();
+        assert_eq!(corrected("6k1/8/8/7P/7P/3B1K2/8/8 w - -"), 10);
+        assert_eq!(corrected("6k1/8/8/7P/7P/4BK2/8/8 w - -"), 160);
+    }
 
     #[test]
     fn a_repeated_error_is_learned_for_like_positions_only() {
