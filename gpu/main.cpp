@@ -1,7 +1,6 @@
 // Plays and trains on a GPU, by the steps on standard input. docs/training.md describes them.
 
 #include <chrono>
-#include <cstdio>
 #include <iostream>
 #include <optional>
 #include <sstream>

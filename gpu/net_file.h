@@ -81,10 +81,9 @@ struct NetFile {
         Buffer<i8> buffer(WEIGHTS);
         buffer.write(weights.data(), WEIGHTS);
         const int input_mask = shape.sees_field ? 0xffff : 0xffff ^ (STATES - 1) << STATE_SHIFT;
-        const int end_of_terms = shape.sees_field ? 0 : BIAS_LAYER;
-        for_each(WEIGHTS, [=, from = buffer.get()] KERNEL(size_t index) {
+        for_each(WEIGHTS, [=, used = shape, from = buffer.get()] KERNEL(size_t index) {
             const int place = int(index);
-            net->set(place, place >= TERM_LAYER && place < end_of_terms ? 0 : from[place]);
+            net->set(place, used.learns(place) ? from[place] : 0);
             if (place == 0) net->input_mask = input_mask;
         });
         std::ignore = buffer.read();

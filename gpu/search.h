@@ -54,6 +54,8 @@ struct Search {
     Random random;
     // Keeps one net from reading another's entries.
     u64 salt;
+    // Whether the move that was last searched must be searched again.
+    bool is_repeating;
     Node stack[MAX_PLY + 1];
     Position positions[MAX_PLY + 1];
     // Of the last positions, by their ply in the game.
@@ -174,9 +176,6 @@ struct Search {
         is_repeating = false;
         return false;
     }
-
-    // Whether the move that was last searched must be searched again.
-    bool is_repeating;
 
     // Takes in the score of the node's current move, and returns whether it cuts off.
     DEVICE bool receive(int score) {

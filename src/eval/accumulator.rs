@@ -15,7 +15,7 @@ use super::layers::{self, CENTIPAWNS, HIDDEN, HIDDEN_ONE, OUTPUT_ONE};
 use super::simd::Simd;
 use crate::chess::{BitBoard, Color};
 
-/// In vectors.
+/// As many vectors of sums as stay in the registers.
 const PART: usize = 8;
 
 type InputList = ArrayVec<u16, 32>;
@@ -110,7 +110,6 @@ impl Update {
         stack: &mut [Accumulator],
         [from, to]: [usize; 2],
     ) {
-        // A side's sums are taken in parts that fit the registers.
         for (color, view) in self.views.into_iter().enumerate() {
             for part in 0..HIDDEN / PART {
                 let mut sums: [S::Units; PART] =

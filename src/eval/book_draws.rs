@@ -14,14 +14,18 @@ const DIVISOR: i32 = 32;
 #[inline]
 pub fn scale(position: &Position, score: i32) -> i32 {
     let ahead = if score > 0 { position.turn() } else { !position.turn() };
-    let is_drawn = position.occupied().len() <= MAX_MEN && cannot_win(position, ahead);
-    if is_drawn { score / DIVISOR } else { score }
+    if is_drawn_for(position, ahead) { score / DIVISOR } else { score }
 }
 
 /// Whether either side's score would be scaled down.
 #[inline]
 pub fn applies(position: &Position) -> bool {
-    position.occupied().len() <= MAX_MEN && Color::ALL.iter().any(|&it| cannot_win(position, it))
+    Color::ALL.iter().any(|&color| is_drawn_for(position, color))
+}
+
+#[inline]
+fn is_drawn_for(position: &Position, ahead: Color) -> bool {
+    position.occupied().len() <= MAX_MEN && cannot_win(position, ahead)
 }
 
 #[inline(never)]

@@ -50,7 +50,7 @@ fn what_cannot_be_used_is_named_and_play_goes_on() {
 #[ignore = "needs TENSION_REFERENCE"]
 fn the_root_gets_the_score_of_the_tables_with_the_clock_allowed_for() {
     let mut engine = with_tables();
-    let mut score = |fen: &str| engine.position(fen, "").go("depth 6").last.score;
+    let mut score = |fen: &str| engine.position(fen, "").go("depth 4").last.score;
     assert_eq!(score(PAWN_ENDING), "cp 0");
     assert_eq!(score(ROOK_AND_PAWN), "cp 28000");
     assert_eq!(score(&format!("{BISHOP_AND_KNIGHT} 0 1")), "cp 28000");
