@@ -38,7 +38,7 @@ fn low_depth_singular(node: &Node, state: &NodeState, entry: Option<Entry>) -> i
 impl Searcher<'_> {
     #[inline]
     pub fn may_extend(&self, node: &Node) -> bool {
-        node.ply < p::EXTENSION_REACH * self.root_depth as usize
+        node.ply < self.extension_reach * self.root_depth as usize
     }
 
     /// Searches the other moves at half depth, against a bar a little below the hash move's score.

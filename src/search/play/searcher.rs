@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use super::correction::{self, CorrectionHistory};
 use super::node_state::{Best, StaticEval};
+use super::parameters::EXTENSION_REACH;
 use super::stack::Stack;
 use super::statistics::Statistics;
 use super::syzygy::Syzygy;
 use super::window::Window;
 use crate::chess::{Game, Move, Position};
-use crate::eval::{Evaluator, Net};
+use crate::eval::{Evaluator, Net, bare_king};
 use crate::field::LazyField;
 use crate::ordering::{MAX_PLY, MovePicker, Node, Pick, PieceTo, ScoredMoves};
 use crate::search::limits::Deadlines;
@@ -74,6 +75,9 @@ pub struct Searcher<'a> {
     /// No null move is tried before this ply, while one is being verified.
     pub null_move_min_ply: usize,
     pub root_depth: i32,
+    /// Lines are extended up to this many times `root_depth`. It is 0 against a bare king, nearly all of
+    /// whose moves are singular: extending them costs the depth that bishop and knight need to mate.
+    pub extension_reach: usize,
     pub seldepth: usize,
 }
 
@@ -81,6 +85,7 @@ impl<'a> Searcher<'a> {
     pub fn new(task: &Task<'a>, data: &'a mut ThreadData, meter: Meter) -> Self {
         data.stack.start(task.game);
         let Task { tt, syzygy, handicap, .. } = *task;
+        let root = task.game.position();
         let mut searcher = Self {
             data,
             tt,
@@ -90,9 +95,9 @@ impl<'a> Searcher<'a> {
             selective: task.settings.selective,
             null_move_min_ply: 0,
             root_depth: 0,
+            extension_reach: if bare_king::score(root).is_some() { 0 } else { EXTENSION_REACH },
             seldepth: 0,
         };
-        let root = task.game.position();
         let eval = searcher.static_eval(root, &LazyField::new(root), None, 0);
         searcher.data.stack.record_eval(0, eval.map(|it| it.corrected));
         searcher

@@ -174,3 +174,13 @@ fn a_rook_mates_from_a_hundred_starts() {
 fn two_bishops_mate_from_a_hundred_starts() {
     assert_mates_a_bare_king("BB", 10_000);
 }
+
+#[test]
+fn no_line_is_extended_against_a_bare_king() {
+    let overshoot = |fen| {
+        let report = engine(&Settings::default()).analyse(&position(fen), &Limits::depth(12));
+        report.selective_depth - 12
+    };
+    assert!(overshoot("6n1/4b3/6K1/8/1k6/8/8/8 b - -") <= 2);
+    assert!(overshoot("6n1/4b3/6K1/8/1k6/8/7P/8 b - -") > 2);
+}
