@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "factors.h"
+#include "gradient.h"
 #include "net_file.h"
 #include "samples.h"
 
@@ -19,39 +21,6 @@ constexpr float MEAN_MEMORY = 0.9F, VARIANCE_MEMORY = 0.995F;
 constexpr float RARE_GRADIENT = 0.002F;
 constexpr float FACTOR_DECAY = 0.01F, OWN_PACE = 0.5F;
 constexpr float FIRST_BIAS = 0.2F, FIRST_SPREAD = 0.03F;
-
-// Factorisation: a weight is a part of its own plus factors, which it shares with the same piece on
-// the same square, with the same kind in the same state, or with the other buckets. The factors are
-// rows of parameters after the weights' own parts.
-constexpr int PLACEMENTS = PIECES * 128, STATE_ROWS = KINDS * STATES * 2;
-constexpr int FACTORS = (PLACEMENTS + STATE_ROWS + 2) * UNITS;
-
-template <class Visit> DEVICE void for_factors_of(int place, Visit visit) {
-    const int row = place / UNITS, unit = place % UNITS;
-    if (place < TERM_LAYER) {
-        visit(((row >> KIND_SHIFT) % PIECES * 128 + row % 128) * UNITS + unit);
-        visit((PLACEMENTS + row / 64) * UNITS + unit);
-    } else if (place >= OUTPUT_LAYER && place < OUTPUT_BIAS) {
-        visit((PLACEMENTS + STATE_ROWS) * UNITS + (place - OUTPUT_LAYER) % (2 * UNITS));
-    }
-}
-
-template <class Visit> DEVICE void for_sharers_of(int factor, Visit visit) {
-    const int row = factor / UNITS, unit = factor % UNITS;
-    if (row < PLACEMENTS) {
-        for (int kind = row / 128; kind < KINDS; kind += PASSED_PAWN) {
-            UNROLL for (int state = 0; state < STATES; state++) {
-                visit((kind << KIND_SHIFT | state << STATE_SHIFT | row % 128) * UNITS + unit);
-            }
-        }
-    } else if (row < PLACEMENTS + STATE_ROWS) {
-        UNROLL for (int square = 0; square < 64; square++)
-            visit(((row - PLACEMENTS) * 64 + square) * UNITS + unit);
-    } else {
-        const int first = OUTPUT_LAYER + factor - (PLACEMENTS + STATE_ROWS) * UNITS;
-        for (int bucket = 0; bucket < BUCKETS; bucket++) visit(first + bucket * 2 * UNITS);
-    }
-}
 
 // What 1 is as an integer.
 DEVICE float one_at(int place) {
@@ -96,41 +65,6 @@ struct Selection {
         return samples.ring[(first + index % length * stride % length) % samples.capacity];
     }
 };
-
-// Adds one lane's share of half the gradient of a sample's squared error.
-DEVICE void backpropagate(const Net& net, const Inputs& inputs, float by_logit, int lane,
-                          float* gradients) {
-    const int side = lane / COLUMNS, column = lane % COLUMNS;
-    const Hidden hidden(net, inputs, side, column);
-    const Words output = net.share(output_row(inputs, side), column);
-    const auto add_to = [&](int row, int quarter, const Quad& quad) {
-        add(reinterpret_cast<Quad*>(gradients + row)[quarter * COLUMNS + column], quad);
-    };
-    Quad by_sum[QUARTERS];
-    bool is_active[QUARTERS];
-    UNROLL for (int i = 0; i < QUARTERS; i++) {
-        Quad by_output;
-        is_active[i] = false;
-        UNROLL for (int place = 0; place < 4; place++) {
-            const float unit = float(hidden.units[i][place]) * (1.0F / HIDDEN_ONE);
-            const float weight = float(Net::weight(output.at[i], place)) / OUTPUT_ONE;
-            by_output.at[place] = by_logit * unit * unit;
-            by_sum[i].at[place] =
-                hidden.units[i][place] < HIDDEN_ONE ? 2 * by_logit * unit * weight : 0;
-            is_active[i] |= unit > 0;
-        }
-        if (is_active[i]) add_to(output_row(inputs, side), i, by_output);
-    }
-    const auto add_row = [&](int row) {
-        UNROLL for (int i = 0; i < QUARTERS; i++) {
-            if (is_active[i]) add_to(row, i, by_sum[i]);
-        }
-    };
-    add_row(BIAS_LAYER);
-    for_piece_rows(net, inputs, side, add_row);
-    if (is_active[0]) for_term_rows(inputs, side, [&](int row) { add_to(row, 0, by_sum[0]); });
-    if (lane == 0) add(gradients[OUTPUT_BIAS + bucket(inputs)], by_logit);
-}
 
 struct Learner {
     size_t batch;

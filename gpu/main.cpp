@@ -14,6 +14,7 @@ namespace {
 // The games take so many steps between looks at what they have made.
 constexpr int STEPS_AT_A_TIME = 200;
 constexpr u64 ENDING_SAMPLES = 10'000'000;
+constexpr std::string_view BYTE_ORDER_MARK = "\xEF\xBB\xBF";
 
 double now() {
     return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch())
@@ -156,6 +157,7 @@ int main() {
     std::optional<Trainer> trainer;
     int number = 0, status = 0;
     for (std::string line; std::getline(std::cin, line);) {
+        if (line.starts_with(BYTE_ORDER_MARK)) line.erase(0, BYTE_ORDER_MARK.size());
         Line words(line);
         number++;
         const std::string step = words.next();

@@ -99,6 +99,11 @@ class Gpu(unittest.TestCase):
         positions = re.findall(r"\d+ positions", said)[0]
         self.assertIn(positions, run([BUILT / "main"], [START, f"endings {self.folder}"]).stdout)
 
+    def test_a_plan_may_be_saved_on_windows(self) -> None:
+        saved = self.folder / "saved"
+        done = run([BUILT / "main"], [f"\ufeff{START}\r", f"net 2 {NET}\r", f"save {saved}\r"])
+        self.assertEqual((done.returncode, saved.exists()), (0, True), done.stderr)
+
     def test_a_bad_step_is_named_and_the_rest_go_on(self) -> None:
         cut, saved = self.folder / "cut", self.folder / "saved"
         cut.write_bytes(NET.read_bytes()[:-1])
