@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use crate::common::{BINARY, FIXTURE, json, reference, run, stdout};
 
 /// Deeper counts in the perft files are checked when `TENSION_PERFT_LEAVES` is raised above this.
-const USUAL_PERFT_LEAVES: u64 = 20_000_000;
+const USUAL_PERFT_LEAVES: u64 = 2_000_000;
 
 fn perft(depth: &str, fen: &str) -> String {
     stdout(&["perft", depth, fen]).lines().last().unwrap().into()

@@ -146,7 +146,8 @@ fn assert_mates_a_bare_king(pieces: &str, nodes: u64) {
     const DEFENDERS_NODES: u64 = 2000;
     let mut random = fastrand::Rng::with_seed(1);
     let mut engines = [(); 2].map(|()| engine(&Settings::default()));
-    for _ in 0..100 {
+    let starts = if std::env::var_os("TENSION_THOROUGH").is_some() { 100 } else { 25 };
+    for _ in 0..starts {
         let start = random_ending(pieces, &mut random);
         let mut game = Game::new(start.clone());
         while game.outcome().is_none() {
@@ -161,17 +162,17 @@ fn assert_mates_a_bare_king(pieces: &str, nodes: u64) {
 }
 
 #[test]
-fn a_queen_mates_from_a_hundred_starts() {
+fn a_queen_mates_from_random_starts() {
     assert_mates_a_bare_king("Q", 2000);
 }
 
 #[test]
-fn a_rook_mates_from_a_hundred_starts() {
+fn a_rook_mates_from_random_starts() {
     assert_mates_a_bare_king("R", 5000);
 }
 
 #[test]
-fn two_bishops_mate_from_a_hundred_starts() {
+fn two_bishops_mate_from_random_starts() {
     assert_mates_a_bare_king("BB", 10_000);
 }
 
