@@ -1,5 +1,6 @@
 //! The searches behind a verdict: a quick one of every position, and a deep one around each mistake.
 
+use std::cell::RefCell;
 use std::sync::OnceLock;
 
 use super::explain::explain;
@@ -14,11 +15,12 @@ const DEEP: f64 = 2.0;
 /// With so few pieces the score is often far off until the search has seen the ending out.
 const DEEPEST: f64 = 16.0;
 const DEEPEST_MAX_PIECES: u32 = 5;
+const SIDE_LINE: f64 = 0.5;
 const THREAT: f64 = 0.1;
 const CONTINUATION: f64 = 0.04;
 
 /// A deep search's line is continued to this length, so that two lines can be compared.
-const LINE_PLIES: usize = 12;
+const LINE_PLIES: usize = 16;
 
 /// One engine, and the budget of the review.
 pub struct Analyst<'a> {
@@ -39,9 +41,13 @@ impl Analyst<'_> {
         self.engine.search(game, &limits, self.control, &mut |_| {}).lines.swap_remove(0)
     }
 
-    fn long_line(&mut self, mut game: Game) -> Line {
+    fn deep_line(&mut self, game: Game) -> Line {
         let is_sparse = game.position().occupied().len() <= DEEPEST_MAX_PIECES;
-        let mut line = self.search(&game, if is_sparse { DEEPEST } else { DEEP }, Vec::new());
+        self.long_line(game, if is_sparse { DEEPEST } else { DEEP }, Vec::new())
+    }
+
+    fn long_line(&mut self, mut game: Game, share: f64, root_moves: Vec<Move>) -> Line {
+        let mut line = self.search(&game, share, root_moves);
         line.moves.iter().for_each(|&mv| game.play(mv));
         let plies = line.score.mate_plies().map_or(LINE_PLIES, |plies| plies as usize);
         while line.moves.len() < plies && game.outcome().is_none() && !self.control.is_stopped() {
@@ -91,7 +97,12 @@ impl Analysis {
         let mut verdict = Verdict::new(position, mv, best, reply);
         if verdict.grade.is_some() {
             let threat = analyst.threat(position);
-            verdict.set_lines(best, reply, explain(&game, mv, best, reply, threat.as_ref()));
+            let analyst = RefCell::new(analyst);
+            let search = |game: &Game, moves| {
+                Some(analyst.borrow_mut().long_line(game.clone(), SIDE_LINE, moves))
+            };
+            let reasons = explain(&game, mv, best, reply, threat.as_ref(), &search);
+            verdict.set_lines(best, reply, reasons);
         }
         verdict
     }
@@ -111,7 +122,7 @@ impl Analysis {
     }
 
     fn deep(&self, ply: usize, analyst: &mut Analyst) -> &Line {
-        self.deep[ply].get_or_init(|| self.best(ply, |game| analyst.long_line(game)))
+        self.deep[ply].get_or_init(|| self.best(ply, |game| analyst.deep_line(game)))
     }
 
     fn best(&self, ply: usize, search: impl FnOnce(Game) -> Line) -> Line {

@@ -48,6 +48,8 @@ def accuracy_errors(game: dict[str, Any]) -> Iterator[float]:
     windows = [wins[:size]] * (size - 2) + [wins[at:][:size] for at in range(len(wins) - size + 1)]
     weights = [max(0.5, min(statistics.pstdev(window), 12)) for window in windows]
     for first, (side, sign) in enumerate([("white", 1), ("black", -1)]):
+        if game["accuracy"][side] is None:
+            continue
         falls = [sign * (wins[ply] - wins[ply + 1]) for ply in range(first, len(wins) - 1, 2)]
         moves = [max(0, min(103.1668 * math.exp(-0.04354 * it) - 2.1669, 100)) for it in falls]
         harmonic = statistics.harmonic_mean([max(1, it) for it in moves])

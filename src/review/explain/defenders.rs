@@ -29,6 +29,10 @@ pub fn removed(attack: &Attack, ply: usize) -> Option<Reason> {
     let (mv, position) = (attack.mv(ply)?, attack.position(ply));
     let guard = attack.line.victim(ply)?;
     let blow = blow(attack, ply, guard).filter(|blow| blow.from != mv.to)?;
+    if !attack.line.is_recaptured(ply) && attack.line.gain(ply) > attack.line.gain(ply + 2) {
+        // The guard is itself the greater prize.
+        return None;
+    }
     let does = format!("takes {}, a guard of {}", the(position, guard), post(attack, ply, blow));
     let reason = attack.finding(Motif::RemovedDefender, ply, &does).guards([(guard, blow.to)]);
     Some(reason.attacks([(blow.from, blow.to)]).on([guard]))

@@ -2,12 +2,15 @@
 
 use super::attack::Attack;
 use super::board::{piece_count, the};
+use super::material::SPELLED_PLIES;
 use super::variation::{Trade, Variation};
 use crate::chess::{Piece, Position, Rank, Square, color_name, distance, passed_pawns};
 use crate::review::reason::{Branch, Motif, Reason};
 
 /// The trade must be over within so many plies.
 const TRADE_PLIES: usize = 4;
+/// That of the last pieces matters most, and may take longer.
+const LAST_TRADE_PLIES: usize = 7;
 /// An ending has at most this many pieces other than kings and pawns, and no queens.
 const ENDING_PIECES: u32 = 4;
 const WON_CENTIPAWNS: i32 = 300;
@@ -33,6 +36,8 @@ pub fn promotion(attack: &Attack, prize: &Trade) -> Option<Reason> {
         attack.statement(Motif::PawnRace, first, format!("{opening}: {pawn} queens{does}"))
     } else if ply == first {
         attack.finding(Motif::Promotion, ply, &format!("promotes {pawn}"))
+    } else if ply >= first + SPELLED_PLIES {
+        attack.finding(Motif::Promotion, first, &format!("leads to the promotion of {pawn}"))
     } else {
         let line = attack.spell(first..ply + 1);
         attack.statement(
@@ -89,15 +94,22 @@ fn traded_by(line: &Variation) -> Option<usize> {
         line.victim(ply).is_some_and(|it| line.positions[ply].kind_on(it) != Piece::Pawn)
     };
     let is_recapture = |&ply: &usize| takes_piece(ply) && takes_piece(ply - 1);
-    let mut ends = (1..TRADE_PLIES).filter(is_recapture).map(|ply| ply + 1);
-    ends.rfind(|&end| ending(&line.positions[end]).is_some())
+    let mut ends = (1..LAST_TRADE_PLIES).filter(is_recapture).map(|ply| ply + 1);
+    ends.rfind(|&end| {
+        let position = &line.positions[end];
+        ending(position).is_some() && (end <= TRADE_PLIES || piece_count(position) == 0)
+    })
+}
+
+pub fn trade_of_last_pieces(attack: &Attack) -> Option<Reason> {
+    trade(attack).filter(|_| piece_count(attack.line.at(LAST_TRADE_PLIES)) == 0)
 }
 
 /// This line trades into an ending, the other keeps those pieces, and the result changes with it.
 pub fn trade(attack: &Attack) -> Option<Reason> {
     let end = traded_by(attack.line)?;
     let position = attack.position(end);
-    if piece_count(attack.other.at(TRADE_PLIES + 2)) <= piece_count(position) {
+    if piece_count(attack.other.at(end.max(TRADE_PLIES) + 2)) <= piece_count(position) {
         return None;
     }
     let [here, there] = [attack.line, attack.other].map(|it| it.score.centipawns());

@@ -9,10 +9,11 @@ use crate::review::reason::{Motif, Reason};
 pub fn mate(attack: &Attack) -> Vec<Reason> {
     let first = attack.first();
     let Some((moves, mv)) = attack.mate_moves().zip(attack.mv(first)) else { return Vec::new() };
-    let motif = if first == 0 { Motif::MateMissed } else { Motif::MateAllowed };
     let sentence = format!("{} mate in {moves} with {}", attack.verb(), attack.san(first));
     let position = attack.position(first);
-    let mate = attack.statement(motif, first, sentence).attacks([(mv.from, position.landing(mv))]);
+    let mate = attack
+        .statement(attack.mate_motif(), first, sentence)
+        .attacks([(mv.from, position.landing(mv))]);
     [mate.on([position.king(!attack.attacker)])].into_iter().chain(back_rank_mate(attack)).collect()
 }
 

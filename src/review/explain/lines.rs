@@ -27,7 +27,7 @@ pub fn discovered_attack(attack: &Attack, ply: usize) -> Option<Reason> {
             || attack.wins(ply) && !before.see_ge(mv, 1);
         let is_traded = attack.mv(ply + 1).is_some_and(|it| (it.from, it.to) == (target, slider));
         match after.kind_on(target) {
-            Piece::King => mover_wins || next.is_some(),
+            Piece::King => mover_wins || next.is_some() || attack.pawns > 0 && before.gain(mv) > 0,
             Piece::Pawn => takes_it,
             _ => takes_it || mover_wins && (is_traded || at_stake(after, target) > 0),
         }
@@ -98,7 +98,9 @@ pub fn pin(attack: &Attack, ply: usize) -> Option<Reason> {
         // The piece falls where it stands, or it moves and what it shields falls.
         let falls_in_place = |square| {
             let end = attack.fall_of(square, ply + 1, PIN_PLIES);
-            end.is_some_and(|end| [square, by].contains(&attack.line.moves[end].to))
+            let is_cheaper = worth(position, by) < worth(position, square);
+            end.map(|end| attack.line.moves[end].to)
+                .is_some_and(|at| at == square || at == by && is_cheaper)
         };
         let is_lost = !position.in_check() && (falls_in_place(piece) || falls_in_place(to));
 
@@ -111,12 +113,35 @@ pub fn pin(attack: &Attack, ply: usize) -> Option<Reason> {
             attack.finding(Motif::Pin, ply, &does).guards([(piece, mv.to)])
         } else if is_lost && mv.to == by && !reach(attack.position(ply), mv.from).has(piece) {
             attack.finding(Motif::Pin, ply, &format!("pins {pinned} to {shielded}"))
-        } else if is_lost && reach(position, mv.to).has(piece) && at_stake(position, piece) > 0 {
-            let does = format!("attacks {pinned} while it is pinned to {shielded}");
-            attack.finding(Motif::Pin, ply, &does).attacks([(mv.to, piece)])
         } else {
-            return None;
+            return piling_on(attack, ply, &Pin { by, piece, to }).filter(|_| is_lost);
         };
         Some(reason.attacks([(by, to)]).on([piece]))
+    })
+}
+
+/// The move at `ply` attacks a pinned piece, perhaps from behind the pinner, and so threatens to win it.
+pub fn piling_on(attack: &Attack, ply: usize, &Pin { by, piece, to }: &Pin) -> Option<Reason> {
+    let (mv, position) = (attack.mv(ply)?, attack.position(ply + 1));
+    let attacks = position.attackers(piece, position.occupied() - by.bitboard()).has(mv.to);
+    (attacks && at_stake(position, piece) > 0).then(|| {
+        let [pinned, shielded] = [piece, to].map(|it| the(position, it));
+        let does = format!("attacks {pinned} while it is pinned to {shielded}");
+        attack.finding(Motif::Pin, ply, &does).attacks([(mv.to, piece), (by, to)]).on([piece])
+    })
+}
+
+/// A pinned piece takes back all the same, and what it shielded falls.
+pub fn pinned_guard(attack: &Attack, ply: usize) -> Option<Reason> {
+    let (mv, reply, blow) = (attack.mv(ply)?, attack.mv(ply + 1)?, attack.capture(ply + 2)?);
+    let (position, guard) = (attack.position(ply + 1), reply.from);
+    let is_pinned = reply.to == mv.to
+        && get_between_rays(blow.from, blow.to).has(guard)
+        && worth(position, blow.to) > worth(position, guard);
+    (is_pinned && attack.wins(ply + 2)).then(|| {
+        let [pinned, shielded] = [guard, blow.to].map(|it| the(position, it));
+        let does = format!("wins material, as {pinned} is pinned to {shielded}");
+        let reason = attack.finding(Motif::Pin, ply, &does).guards([(guard, mv.to)]);
+        reason.attacks([(blow.from, blow.to)]).on([guard])
     })
 }

@@ -2,46 +2,49 @@
 
 use super::attack::Attack;
 use super::board::{counted, listed, the};
+use super::concession::Hidden;
 use super::variation::{Trade, Variation};
-use super::{defenders, endings, king, lines, targets};
+use super::{concession, defenders, endings, king, lines, targets};
 use crate::chess::{Color, Game, Move, Piece, Position, pawn_value};
 use crate::review::reason::{Motif, Reason};
 use crate::search::Line;
 
 /// Gains that come later than this say little about the first move.
-const HORIZON_PLIES: usize = 10;
+pub const HORIZON_PLIES: usize = 10;
 const PAWN_HORIZON_PLIES: usize = 8;
 /// A piece that is won may be won back this much later.
 const REVENGE_PLIES: usize = 3;
 /// A longer run of moves is hard to follow in a sentence.
-const SPELLED_PLIES: usize = 7;
+pub const SPELLED_PLIES: usize = 7;
+/// A fall in the score of this much is explained even by material that is won beyond the horizon.
+const LARGE_FALL_CENTIPAWNS: i32 = 200;
 /// A tactic must be one of the attacker's first so many moves.
-const TACTIC_MOVES: usize = 3;
+pub const TACTIC_MOVES: usize = 3;
 
 /// Each looks at the attacker's move at one ply.
 const TACTICS: [fn(&Attack, usize) -> Option<Reason>; 9] = [
-    targets::loose_piece,
     king::back_rank_tactic,
     targets::fork,
     lines::discovered_attack,
     lines::skewer,
     lines::pin,
+    lines::pinned_guard,
     defenders::removed,
     defenders::distracted,
     targets::trapped,
 ];
 
 /// The trades of `line`, without what the same side wins from the same piece in `other`.
-pub fn own_trades(line: &Variation, other: &Variation) -> Vec<Trade> {
-    let identity = |line: &Variation, trade: &Trade| {
-        let piece = line.victim(trade.ply).unwrap_or(line.moves[trade.ply].from);
-        (trade.winner, line.square_at(piece, trade.ply, 0))
-    };
-    let mut trades = line.trades(HORIZON_PLIES + REVENGE_PLIES);
-    let others = other.trades(HORIZON_PLIES);
+pub fn own_trades(line: &Variation, other: &Variation, plies: usize) -> Vec<Trade> {
+    let mut trades = line.trades(plies.saturating_add(REVENGE_PLIES));
+    let others = other.trades(plies);
     // A piece that is lost in both lines counts only for as much as it goes more cheaply here.
     for trade in &mut trades {
-        let shared = others.iter().find(|it| identity(other, it) == identity(line, trade));
+        let is_shared = |it: &&Trade| {
+            it.winner == trade.winner
+                && other.spoils(it).any(|a| line.spoils(trade).any(|b| a == b))
+        };
+        let shared = others.iter().find(is_shared);
         trade.pawns -= shared.map_or(0, |it| it.pawns);
     }
     trades.retain(|trade| trade.pawns > 0);
@@ -50,7 +53,7 @@ pub fn own_trades(line: &Variation, other: &Variation) -> Vec<Trade> {
 
 /// What `attacker` wins in `line` and not in `other`: the pawns, and the trades that matter.
 pub fn prizes(attacker: Color, line: &Variation, other: &Variation) -> (i32, Vec<Trade>) {
-    let mut trades = own_trades(line, other);
+    let mut trades = own_trades(line, other, HORIZON_PLIES);
     let is_near = |trade: &Trade| {
         trade.ply < if trade.pawns > 1 { HORIZON_PLIES } else { PAWN_HORIZON_PLIES }
     };
@@ -91,25 +94,69 @@ pub fn explain(mut attacks: [&Attack; 2]) -> Vec<Reason> {
     attacks.sort_by_key(|attack| -attack.pawns);
     let [most, least] = attacks.map(|attack| attack.pawns);
     let matters = |attack: &&Attack| most + least > 0 && 2 * attack.pawns > most;
-    let mut reasons: Vec<_> = attacks.into_iter().filter(matters).filter_map(how_won).collect();
-    if attacks[1].pawns == most {
-        reasons.sort_by_key(|reason| reason.ply);
+    let mut found: Vec<_> = attacks.into_iter().filter(matters).filter_map(how_won).collect();
+    if least == most {
+        found.sort_by_key(|reasons| reasons[0].ply);
     }
-    reasons
+    found.concat()
 }
 
 /// The nearest tactic that wins one of the prizes.
 fn tactic(attack: &Attack) -> Option<Reason> {
-    attack.plies(TACTIC_MOVES).find_map(|ply| TACTICS.iter().find_map(|find| find(attack, ply)))
+    let combination = || attack.plies(TACTIC_MOVES).find_map(|ply| combination(attack, ply));
+    targets::loose_piece(attack).or_else(combination)
 }
 
-/// How the prizes are won, with enough of the line to show that they are.
-fn how_won(attack: &Attack) -> Option<Reason> {
-    let prize = attack.prizes.iter().rev().max_by_key(|prize| prize.pawns)?;
+pub fn combination(attack: &Attack, ply: usize) -> Option<Reason> {
+    TACTICS.iter().find_map(|find| find(attack, ply))
+}
+
+fn main_prize<'a>(attack: &'a Attack) -> Option<&'a Trade> {
+    attack.prizes.iter().rev().max_by_key(|prize| prize.pawns)
+}
+
+/// How the prizes are won, with enough of the line to show that they are, and then why the defender
+/// did not keep them.
+fn how_won(attack: &Attack) -> Option<Vec<Reason>> {
+    let prize = main_prize(attack)?;
     let promotion = || endings::promotion(attack, prize);
     let is_quiet = attack.line.victim(prize.ply).is_none();
-    let reason = is_quiet.then(promotion).flatten().or_else(|| tactic(attack)).or_else(promotion);
-    Some(reason.or_else(|| balance(attack, prize))?.shown_to(attack, prize.plies.last()? + 1))
+    let named = is_quiet.then(promotion).flatten().or_else(|| tactic(attack));
+    let named = named.or_else(promotion);
+    let end = named.as_ref().map_or(prize.ply + 2, |it| it.ply + attack.first());
+    let hidden = concession::hidden_tactic(attack, end);
+    // A pawn often falls only because the line happens to run that way.
+    let is_by_chance = || {
+        let is_late_pawn = attack.pawns == 1 && end > attack.first();
+        is_late_pawn && !attack.confirms(|second_best| second_best.pawns > 0)
+    };
+    let reasons = match hidden {
+        Some(Hidden::OnTheLine(reason)) => vec![reason],
+        Some(Hidden::InSideLine(reason)) if named.is_none() => {
+            vec![balance(attack, prize)?, reason]
+        }
+        _ if is_by_chance() => return None,
+        _ => vec![named.or_else(|| balance(attack, prize))?],
+    };
+    let plies = prize.plies.last()? + 1;
+    Some(reasons.into_iter().map(|it| it.shown_to(attack, plies)).collect())
+}
+
+/// The most that the attacker wins in this line alone, however far down it.
+pub fn won_late(attack: &Attack) -> Option<Reason> {
+    let total = |line: &Variation| -> i32 {
+        let trades = line.trades(usize::MAX).into_iter();
+        trades.map(|it| if it.winner == attack.attacker { it.pawns } else { -it.pawns }).sum()
+    };
+    let gain = total(attack.line);
+    let is_worth_telling = attack.pawns > 0 || attack.fall() >= LARGE_FALL_CENTIPAWNS;
+    if !is_worth_telling || gain <= total(attack.other).max(0) {
+        return None;
+    }
+    let mut trades = own_trades(attack.line, attack.other, usize::MAX);
+    trades.retain(|it| it.winner == attack.attacker && it.ply >= attack.first());
+    let prize = trades.iter().rev().max_by_key(|it| it.pawns)?;
+    endings::promotion(attack, prize).or_else(|| balance(attack, prize))
 }
 
 /// What is won and what is given for it, from the start of the line until the captures stop.
@@ -117,6 +164,13 @@ fn balance(attack: &Attack, prize: &Trade) -> Option<Reason> {
     let square = attack.line.victim(prize.ply)?;
     let goes_on = |&ply: &usize| attack.line.victim(ply).is_some();
     let end = (prize.plies.last()? + 1..=attack.line.moves.len()).find(|ply| !goes_on(ply))?;
+    // The move played takes that piece too, so it is not missed, and a count without it would not add up.
+    let also_taken = attack.other.victim(0).filter(|_| attack.first() == 0);
+    if attack.plies(end.div_ceil(2)).any(|ply| {
+        attack.line.victim(ply).is_some() && Some(attack.line.prize_at(ply)) == also_taken
+    }) {
+        return None;
+    }
     let taken_by = |color| -> Vec<Piece> {
         let own = (0..end).filter(|&ply| attack.position(ply).turn() == color);
         own.filter_map(|ply| attack.position(ply).captured(attack.line.moves[ply])).collect()
@@ -143,12 +197,14 @@ fn balance(attack: &Attack, prize: &Trade) -> Option<Reason> {
             prize.ply,
             &format!("wins {}{in_return}", the(position, square)),
         )
-    } else if end > attack.first() + SPELLED_PLIES {
-        let does = format!("goes on to win {}{in_return}", listed(counted(&won)));
-        attack.finding(Motif::Material, prize.ply, &does)
     } else {
-        let (line, won) = (attack.spell(attack.first()..end), listed(counted(&won)));
-        let sentence = format!("{} {line}, which wins {won}{in_return}", attack.verb());
+        let (first, won) = (attack.first(), listed(counted(&won)));
+        let sentence = if end > first + SPELLED_PLIES {
+            let (start, rest) = (attack.san(first), attack.spell(first + 1..end));
+            format!("{} {start}, which wins {won}{in_return} after {rest}", attack.verb())
+        } else {
+            format!("{} {}, which wins {won}{in_return}", attack.verb(), attack.spell(first..end))
+        };
         let mv = attack.line.moves[prize.ply];
         attack.statement(Motif::Material, prize.ply, sentence).attacks([(mv.from, mv.to)])
     };

@@ -4,6 +4,7 @@
 
 mod attack;
 mod board;
+mod concession;
 mod defenders;
 mod draws;
 mod endings;
@@ -23,25 +24,27 @@ use crate::search::Line;
 use attack::Attack;
 pub use attack::SHORT_MATE_MOVES;
 pub use material::thrown_away;
-use variation::Variation;
+use variation::{Search, Variation};
 
-const MAX_REASONS: usize = 2;
+const MAX_REASONS: usize = 3;
 /// A longer mate is usually the result of something nearer, such as a lost queen.
 const NEAR_MATE_MOVES: i32 = 5;
 
 /// The reasons why `mv` is worse at the end of `game` than the line `best`, the main one first.
 /// `reply` is the best play after `mv`, and `threat` the opponent's best play if the player passed.
+/// `search` gives the side lines that test a reason.
 pub fn explain(
     game: &Game,
     mv: Move,
     best: &Line,
     reply: &Line,
     threat: Option<&Line>,
+    search: Search,
 ) -> Vec<Reason> {
     let played = Variation::new(game, [&[mv], &reply.moves[..]].concat(), -reply.score);
     let better = Variation::new(game, best.moves.clone(), best.score);
-    let allowed = Attack::new(Branch::Refutation, &played, &better);
-    let missed = Attack::new(Branch::Better, &better, &played);
+    let allowed = Attack::new(Branch::Refutation, &played, &better, search);
+    let missed = Attack::new(Branch::Better, &better, &played, search);
     let both = [&allowed, &missed];
     let near_mates =
         both.into_iter().filter(|it| it.mate_moves().is_some_and(|it| it <= NEAR_MATE_MOVES));
@@ -51,7 +54,8 @@ pub fn explain(
     if reasons.is_empty() {
         reasons = material::explain(both);
         if allowed.pawns.max(missed.pawns) == 1 && !reasons.is_empty() {
-            reasons.splice(..0, positional::outweighing_a_pawn(both));
+            let ending = both.into_iter().find_map(endings::trade_of_last_pieces);
+            reasons.splice(..0, ending.or_else(|| positional::outweighing_a_pawn(both)));
         }
         reasons.extend(both.into_iter().flat_map(king::mate));
     }
@@ -62,12 +66,16 @@ pub fn explain(
     if reasons.is_empty() {
         reasons = positional::explain(both);
     }
+    if reasons.is_empty() {
+        reasons.extend(both.into_iter().find_map(material::won_late));
+    }
     let main = reasons.first().filter(|main| main.line == Branch::Refutation);
     let source = main.and_then(|main| {
         let ignored = threat.and_then(|threat| threat::ignored(&allowed, threat));
         ignored.or_else(|| threat::dropped_guard(&allowed, main))
     });
     reasons.extend(source);
+    reasons.dedup_by(|a, b| a.sentence == b.sentence);
     reasons.truncate(MAX_REASONS);
     reasons
 }

@@ -2,7 +2,8 @@
 
 use super::attack::Attack;
 use super::board::{arrows_to, at_stake, attackers, guards, mate_threat, reach, the, times, worth};
-use crate::chess::{Move, Piece, Square};
+use super::material::HORIZON_PLIES;
+use crate::chess::{Move, Piece, Square, pawn_value};
 use crate::field::exchange::Exchange;
 use crate::field::{Field, Rays};
 use crate::review::reason::{Branch, Motif, Reason};
@@ -12,13 +13,20 @@ const LOOSE_PLIES: usize = 4;
 const TRAPPED_PLIES: usize = 9;
 
 /// A piece can be won by the exchange on its square from the start, and the line wins it there.
-pub fn loose_piece(attack: &Attack, ply: usize) -> Option<Reason> {
+pub fn loose_piece(attack: &Attack) -> Option<Reason> {
+    let ply = attack.first();
     let position = attack.position(ply);
     let is_won = |&square: &Square| {
         let end = attack.fall_of(square, ply, LOOSE_PLIES);
-        end.is_some_and(|end| attack.line.moves[end].to == square) && at_stake(position, square) > 0
+        // A piece that is simply taken is the cause, even if the defender then gives up more.
+        let is_taken = attack.line.victim(ply) == Some(square)
+            && at_stake(position, square) >= pawn_value(Piece::Knight)
+            && attack.other.survives(attack.line.square_at(square, ply, 0), 0, HORIZON_PLIES);
+        is_taken
+            || end.is_some_and(|end| attack.line.moves[end].to == square)
+                && at_stake(position, square) > 0
     };
-    let pieces = position.side(!attack.attacker).iter().filter(|_| ply == attack.first());
+    let pieces = position.side(!attack.attacker).iter();
     let square = pieces.filter(is_won).max_by_key(|&square| at_stake(position, square))?;
     if ply == 1 && attack.line.moves[0].to == square && attack.line.gain(0) > 1 {
         // It has just taken a piece, so this is an exchange, and both sides of it should be told.
@@ -66,7 +74,7 @@ pub fn fork(attack: &Attack, ply: usize) -> Option<Reason> {
     let falls = |&target: &Square| {
         let is_by_the_fork = |end: usize| {
             if reply.to == mv.to {
-                reply.from == target
+                reply.from == target && worth(position, target) > worth(position, mv.to)
             } else {
                 attack.line.moves[end].from == mv.to
             }

@@ -27,17 +27,35 @@ fn line(start: &Position, text: &str) -> Line {
 
 /// `played` is the mistake and its refutation, which is scored for the opponent.
 fn reasons(fen: &str, played: &str, better: &str, threat: &str) -> Vec<Reason> {
+    reasons_with(fen, played, better, threat, "")
+}
+
+/// Any search that may start with the first move of `side_line` gives that line.
+fn reasons_with(
+    fen: &str,
+    played: &str,
+    better: &str,
+    threat: &str,
+    side_line: &str,
+) -> Vec<Reason> {
+    let search = |game: &Game, choices: Vec<Move>| {
+        let first = game.position().parse_move(side_line.split(' ').next()?).ok()?;
+        choices.contains(&first).then(|| line(game.position(), side_line))
+    };
     let start = position(&if fen.ends_with('-') { fen.into() } else { format!("{fen} - -") });
     let (mistake, reply) = played.split_once(' ').unwrap();
     let mv = start.parse_move(mistake).unwrap();
     let threat = start.after_pass().map(|passed| line(&passed, threat));
     let (best, reply) = (line(&start, better), line(&start.after(mv), reply));
-    explain(&Game::new(start), mv, &best, &reply, threat.as_ref())
+    explain(&Game::new(start), mv, &best, &reply, threat.as_ref(), &search)
 }
 
 fn told(fen: &str, played: &str, better: &str, threat: &str) -> Vec<String> {
-    let reasons = reasons(fen, played, better, threat).into_iter();
-    reasons.map(|it| format!("{}: {}", it.motif, it.sentence)).collect()
+    in_words(&reasons(fen, played, better, threat))
+}
+
+fn in_words(reasons: &[Reason]) -> Vec<String> {
+    reasons.iter().map(|it| format!("{}: {}", it.motif, it.sentence)).collect()
 }
 
 /// A board on which Black plays a6, an idle move for White, White's tactic, and what is said when it
@@ -74,7 +92,7 @@ fn each_tactic_is_named_when_it_is_allowed_and_when_it_is_missed() {
 
 /// A position, the mistake with its refutation, the better line, and the reasons.
 #[rustfmt::skip]
-const OTHERS: [(&str, &str, &str, &[&str]); 23] = [
+const OTHERS: [(&str, &str, &str, &[&str]); 38] = [
     ("6k1/p4ppp/8/8/8/8/8/3R2K1 b", "a6 Rd8#", "h6", &["mate-allowed: Allows mate in 1 with Rd8#", "back-rank: At Rd8#, the king on g8 is shut in on its back rank"]),
     ("3r2k1/p4ppp/8/3n4/8/1Q5P/6P1/4R1K1 b", "a6 Qxd5 Rf8 500", "Nf6", &["back-rank: Allows Qxd5, which wins the knight on d5, as Rxd5 allows Re8# on the back rank"]),
     ("6k1/p7/2p5/3n4/8/2N5/7P/6K1 b", "c5 Nxd5 Kf7 500", "Kf7", &["hanging: Leaves the knight on d5 undefended, attacked by the knight on c3", "lost-guard: The pawn no longer guards the knight on d5"]),
@@ -98,6 +116,22 @@ const OTHERS: [(&str, &str, &str, &[&str]); 23] = [
     ("7k/8/8/8/1pp5/8/P1PN3P/6K1 w", "Nb1 c3 Kf2 Kg7 Ke2 Kf7 100", "Ne4 Kg7", &["lost-squares: Allows c3, which leaves the knight on b1 no safe square"]),
     ("6k1/5ppp/5n2/8/8/8/5PPP/3R2K1 b", "Nh5 Rd5 g6 100", "g6 h3", &["lost-guard: Allows Rd5, as the knight no longer guards d5"]),
     ("r2q1rk1/5ppp/2n2n2/8/8/2N2N2/5PPP/R2Q1RK1 w", "Qxd8 Rfxd8 h3", "Qc2 h6 100", &["trade: Trades queens on d8"]),
+    ("rn2k2r/pp2bpp1/2p4p/5p2/3P4/2N2B2/PPP1RPPP/R5K1 b kq -", "Nd7 Rae1 O-O Rxe7 Rad8 500", "Kd7 d5", &["pin: Allows Rae1, which attacks the bishop on e7 while it is pinned to the king on e8"]),
+    ("r1b1r1k1/ppp2ppp/8/1P6/P1Pp4/3P4/4BPPP/R3K2R w KQ -", "f4 Bg4 Ra2 Re3 Kf2 h5 Bxg4 hxg4", "Kd2 c6 100", &["pin: Allows Bg4, which attacks the bishop on e2 while it is pinned to the king on e1"]),
+    ("rnb1kbnr/ppp1qppp/4p3/4N3/3Pp3/2N5/PPP2PPP/R1BQKB1R b", "f6 Qh5+ g6 Nxg6 hxg6 Qxh8 Qf7 370", "Nd7 Bf4", &["pin: Allows Qh5+: after g6, Nxg6 wins material, as the pawn on h7 is pinned to the rook on h8"]),
+    ("rnb2b1r/ppppkNpp/5n2/2qBp3/4P3/2P5/PP1P1PPP/RNBQK2R b", "Ng4 Qxg4 Qxd5 exd5 Kxf7 d4 670", "Qb6 Nxh8", &["hanging: Leaves the knight on g4 undefended, attacked by the queen on d1"]),
+    ("1qr5/pb2ppk1/1pP2np1/4n2p/1Q1rP3/N4P2/P1R1B1PP/2R3K1 w", "cxb7 Rxc2 Qxd4 Rxc1+ Bf1 Rc5 500", "Qxd4 Nxc6 Qe3 Nd7 200", &["material: Allows Rxc2 Qxd4 Rxc1+, which wins a rook for a bishop"]),
+    ("6k1/8/8/8/p7/8/7P/4K2N w", "Nf2 Kf7 Nh1 Ke7 Nf2 a3 Nh1 a2 Nf2 a1=Q+ Ke2 900", "Kd2 Kf7", &["promotion: Allows Kf7, which leads to the promotion of the pawn on a4"]),
+    ("1kn4r/1p1r1pb1/p2p2pp/1q1Np1P1/2R1P2P/1P2BP2/1PP2Q2/1K1R4 b", "a5 Qf1 Qa6 Qh3 Rdd8 Nc7 Qxc4 bxc4 Kxc7 Qf1 500", "hxg5 hxg5 -400", &["trapped: Allows Qf1: after Qa6 Qh3 Rdd8, Nc7 traps the queen on a6"]),
+    // Both lines take back, so neither wins anything by that.
+    ("rn1qkbnr/pppB2pp/4pp2/8/3Pp1N1/2N5/PPP2PPP/R1BQK2R b", "Nxd7 Nxe4 h5 Ne3", "Qxd7 Nxe4 Nc6 Ne3 Qxd4 Qxd4 Nxd4 h3 110", &[]),
+    ("rnbqk2r/ppp2ppp/3P4/8/3Q2n1/8/PPP2PPP/RNB1KB1R b kq -", "cxd6 Qxg7 Qe7+ Be2 340", "O-O Be2 Nc6 Qf4 Qxd6 Qxd6 cxd6 h3 -85", &["hanging: Leaves the pawn on g7 undefended, attacked by the queen on d4"]),
+    ("r4rk1/1p3pp1/1pn1p2p/2bp1b2/6n1/2NP1NP1/PP2PPBP/R1R1B1K1 b", "Ne3 fxe3 Bxe3+ Bf2 Bxc1 Rxc1 Ra6 Nd4 190", "Nf6 Nb5", &["material: Allows fxe3 Bxe3+ Bf2 Bxc1 Rxc1, which gets two minor pieces for a rook"]),
+    ("4k2r/4bppp/8/8/8/8/5PPP/R5K1 w", "h3 Kf8", "Re1 h6 h3 h5 100", &["pin: Misses Re1, which pins the bishop on e7 to the king on e8"]),
+    ("8/4bp1p/p3p1p1/1k1pP3/3P1P2/2B4P/1P3KP1/8 w", "Kg3 Bb4 Kg4 Bxc3 bxc3 a5 680", "b3 Bb4 Bb2 -160", &["ending: Allows Bb4 Kg4 Bxc3 bxc3, which trades into a pawn ending that is lost for White"]),
+    ("r1q2k1r/p3bpp1/4n2p/1Q2N3/8/1P6/P4PP1/3RR1K1 b", "Rb8 Qxb8 Qxb8 Nd7+ Kg8 Nxb8 Kh7 420", "h5 Rd7", &["fork: Allows Qxb8: after Qxb8, Nd7+ forks the king on f8 and the queen on b8"]),
+    ("3r1bk1/pqr3p1/1p2ppQ1/2p5/4PP1P/P2B4/1PP3PK/1R2R3 b", "e5 Bc4+ Rf7 fxe5 b5 Qxf7+ Qxf7 Bxf7+ Kxf7 Kg3 620", "c4 Be2", &["material: Allows Bc4+, which wins a rook and a pawn for a bishop after Rf7 fxe5 b5 Qxf7+ Qxf7 Bxf7+ Kxf7"]),
+    ("6k1/n6p/8/8/8/8/7P/1R4K1 b", "Kh8 Kf2 Kg8 Kg1 Kg7 Kf1 Kg8 Kg2 Kh8 Ra1 Kg8 Rxa7 Kf8 600", "Nc6 Kf2", &["material: Allows Kf2: after Kg8 Kg1 Kg7 Kf1 Kg8 Kg2 Kh8 Ra1 Kg8, Rxa7 wins the knight on a7"]),
 ];
 
 #[test]
@@ -105,6 +139,34 @@ fn each_other_cause_has_its_sentence() {
     for (fen, played, better, expected) in OTHERS {
         assert_eq!(told(fen, played, better, ""), expected);
     }
+}
+
+/// As [`OTHERS`], with what follows if the defender holds on to the material.
+#[rustfmt::skip]
+const CONCESSIONS: [(&str, &str, &str, &str, &[&str]); 3] = [
+    ("5rk1/pq1rbpp1/1pb1p2p/2p5/4PP2/P2BQ2P/1PP3PN/1R2R1K1 w", "Ng4 c4 Kh2 cxd3 cxd3 Rfd8 345", "Kh1 b5", "Bxc4 Bc5 Qxc5 bxc5 Kh2 -600",
+        &["material: Allows c4: after Kh2, cxd3 wins the bishop on d3 for a pawn", "pin: If instead Bxc4, Bc5 pins the queen on e3 to the king on g1"]),
+    ("2r2rk1/pp1q1ppp/2n1pn2/3p2B1/1b1P4/4PP2/PPQN1P1P/1BR1K2R b", "Be7 Bxf6 g6 h4 270", "g6 h4", "Bxf6 Qxh7#",
+        &["material: Allows Bxf6, which wins the knight on f6", "mate-allowed: If instead Bxf6, Qxh7# is mate"]),
+    ("r1b2rk1/bpp1npp1/p1n2q1p/4p3/2B1P3/1NP2N1P/PP3PP1/R1BQ1RK1 w", "Qc2 Bxh3 Be2 Qg6 130", "Qe2 Ng6", "gxh3 Qxf3 Be2 -300",
+        &["overloaded: Allows Bxh3, which overloads the pawn on g2: it guards both h3 and the knight on f3"]),
+];
+
+#[test]
+fn a_side_line_shows_why_material_is_given_up() {
+    for (fen, played, better, side_line, expected) in CONCESSIONS {
+        assert_eq!(in_words(&reasons_with(fen, played, better, "", side_line)), expected);
+    }
+}
+
+#[test]
+fn a_slight_cause_is_no_reason_if_the_opponent_does_as_well_without_it() {
+    let fen = "5k2/p7/5p1p/1p2pP2/2p5/P1P2B1K/1P1r1bP1/1R6 b";
+    let told = |second_best| {
+        in_words(&reasons_with(fen, "Be3 a4 bxa4 Ra1 Kg7 Rxa4 -95", "h5 g3 230", "", second_best))
+    };
+    assert_eq!(told("Kg4 Kg7 -220"), ["pawn-break: Allows a4, which strikes at the pawn on b5"]);
+    assert_eq!(told("Kg4 Kg7 -100"), [""; 0]);
 }
 
 #[test]
@@ -180,7 +242,15 @@ fn any_line_gives_whole_sentences_about_pieces_that_are_there() {
         let after = start.after(mv);
         let (best, reply) = (random_line(start, random), random_line(&after, random));
         let threat = start.after_pass().map(|passed| random_line(&passed, random));
-        for reason in explain(&Game::new(start.clone()), mv, &best, &reply, threat.as_ref()) {
+        let game = Game::new(start.clone());
+        let search = |game: &Game, choices: Vec<Move>| {
+            let random = &mut fastrand::Rng::with_seed(game.position().key());
+            let first = random.choice(choices)?;
+            let mut line = random_line(&game.position().after(first), random);
+            line.moves.insert(0, first);
+            Some(line)
+        };
+        for reason in explain(&game, mv, &best, &reply, threat.as_ref(), &search) {
             let Reason { sentence, drawing, .. } = &reason;
             let (from, moves): (_, &[Move]) = match reason.line {
                 Branch::Refutation => (&after, &reply.moves),
@@ -194,7 +264,8 @@ fn any_line_gives_whole_sentences_about_pieces_that_are_there() {
                 && !sentence.contains(" ,")
                 && !sentence.ends_with([' ', '.', ':']);
             assert!(is_whole && sentence.contains(|it: char| it.is_ascii_digit()), "{reason:?}");
-            for (piece, square) in named_pieces(sentence) {
+            let is_of_side_line = sentence.starts_with("If instead");
+            for (piece, square) in named_pieces(sentence).into_iter().filter(|_| !is_of_side_line) {
                 let is_there = |position: &Position| position.piece_on(square) == Some(piece);
                 assert!(positions[reason.ply..].iter().any(is_there), "{start}: {reason:?}");
             }

@@ -2,13 +2,17 @@
 
 use crate::chess::{Color, Game, Move, Outcome, Position, Square};
 use crate::field::exchange::{Capture, Exchange};
-use crate::search::Score;
+use crate::search::{Line, Score};
 
 /// A recapture may wait this long behind checks and other captures.
 const RECAPTURE_PLIES: usize = 5;
 
+/// The best line at the end of a game that starts with one of these moves, if it can be had.
+pub type Search<'a> = &'a dyn Fn(&Game, Vec<Move>) -> Option<Line>;
+
 /// Legal moves, with the position before each and after the last.
 pub struct Variation {
+    start: Game,
     pub positions: Vec<Position>,
     pub moves: Vec<Move>,
     /// For the side that moves first.
@@ -29,13 +33,22 @@ pub struct Trade {
 }
 
 impl Variation {
-    pub fn new(game: &Game, moves: Vec<Move>, score: Score) -> Self {
-        let (mut game, mut positions) = (game.clone(), vec![game.position().clone()]);
+    pub fn new(start: &Game, moves: Vec<Move>, score: Score) -> Self {
+        let (mut game, mut positions) = (start.clone(), vec![start.position().clone()]);
         for &mv in &moves {
             game.play(mv);
             positions.push(game.position().clone());
         }
-        Self { positions, moves, score, outcome: game.outcome() }
+        Self { start: start.clone(), positions, moves, score, outcome: game.outcome() }
+    }
+
+    /// The best line that follows this one until `ply`, and then plays one of `choices`.
+    pub fn deviation(&self, ply: usize, choices: Vec<Move>, search: Search) -> Option<Self> {
+        let mut game = self.start.clone();
+        self.moves[..ply].iter().for_each(|&mv| game.play(mv));
+        let rest = (!choices.is_empty()).then(|| search(&game, choices))??;
+        let score = if ply.is_multiple_of(2) { rest.score } else { -rest.score };
+        Some(Self::new(&self.start, [&self.moves[..ply], &rest.moves].concat(), score))
     }
 
     pub fn score_for(&self, color: Color) -> Score {
@@ -122,6 +135,17 @@ impl Variation {
         let gains = plies.iter().copied().filter(|&ply| mover(ply) == winner);
         let ply = gains.rev().max_by_key(|&ply| self.gain(ply))?;
         (net != 0).then_some(Trade { plies, winner, pawns: net.abs(), ply })
+    }
+
+    /// The starting square of the piece that the move at `ply` takes, or of the pawn that it promotes.
+    pub fn prize_at(&self, ply: usize) -> Square {
+        self.square_at(self.victim(ply).unwrap_or(self.moves[ply].from), ply, 0)
+    }
+
+    /// The same for all that the winner of `trade` gets.
+    pub fn spoils<'a>(&'a self, trade: &'a Trade) -> impl Iterator<Item = Square> + 'a {
+        let own = trade.plies.iter().filter(|&&ply| self.positions[ply].turn() == trade.winner);
+        own.map(|&ply| self.prize_at(ply))
     }
 
     pub fn gain(&self, ply: usize) -> i32 {

@@ -129,7 +129,9 @@ pub fn square(attack: &Attack) -> Option<Cause> {
     attack.plies(3).find_map(|ply| {
         let position = attack.position(ply + 1);
         let kept = held(position, attacker) & held(attack.line.at(ply + 2), attacker);
-        let square = (kept - known).next_square().filter(|_| has_force(position, attacker))?;
+        let taken = (kept - known) & reach(position, attack.line.moves[ply].to);
+        let square =
+            taken.next_square().filter(|_| has_force(attack.line.at(ply + 2), attacker))?;
         let field = Field::new(position, Rays::Battery);
         let [attacks, guards] = [attacker, !attacker].map(|it| times(field.count(it, square)));
         let king = the(position, position.king(!attacker));

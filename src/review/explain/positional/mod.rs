@@ -7,21 +7,20 @@ mod pieces;
 
 use super::attack::Attack;
 use crate::review::reason::Reason;
-use crate::search::Score;
 
 /// The lines are compared over this many plies.
 const HORIZON_PLIES: usize = 8;
 const LEAST_WEIGHT: i32 = 32;
 const LEAST_SECOND_WEIGHT: i32 = 45;
+/// A cause that the attacker can do without, and that the second best line lacks, weighs less.
+const UNCONFIRMED_PERCENT: i32 = 70;
 /// A cause must account for this share of the fall in the score, or the true one is elsewhere.
 const LEAST_SHARE: f64 = 0.15;
-/// Beyond this the size of the fall says nothing more about its cause.
-const MAX_FALL_CENTIPAWNS: i32 = 400;
 
 /// A reason, and roughly the centipawns that such a cause is worth.
 type Cause = (i32, Reason);
 
-const CAUSES: [fn(&Attack) -> Option<Cause>; 15] = [
+const CAUSES: [fn(&Attack) -> Option<Cause>; 17] = [
     pieces::trapped,
     pawns::taken,
     king_safety::forcing_attack,
@@ -37,16 +36,22 @@ const CAUSES: [fn(&Attack) -> Option<Cause>; 15] = [
     pieces::lost_squares,
     pieces::lost_guard,
     pieces::queen_trade,
+    pieces::two_for_a_rook,
+    pieces::pin,
 ];
 
 fn weightiest(attack: &Attack) -> Option<Cause> {
-    CAUSES.iter().rev().filter_map(|find| find(attack)).max_by_key(|&(weight, _)| weight)
+    let weighed = CAUSES.iter().rev().filter_map(|find| {
+        let (weight, reason) = find(attack)?;
+        let is_confirmed = attack.confirms(|second_best| find(second_best).is_some());
+        Some((if is_confirmed { weight } else { weight * UNCONFIRMED_PERCENT / 100 }, reason))
+    });
+    weighed.max_by_key(|&(weight, _)| weight)
 }
 
 /// The weightiest cause in each line, the weightier first.
 pub fn explain(attacks: [&Attack; 2]) -> Vec<Reason> {
-    let [here, there] = attacks[0].scores().map(Score::centipawns);
-    let least = (LEAST_SHARE * f64::from((here - there).min(MAX_FALL_CENTIPAWNS))) as i32;
+    let least = (LEAST_SHARE * f64::from(attacks[0].fall())) as i32;
     let mut causes: Vec<_> = attacks.into_iter().filter_map(weightiest).collect();
     causes.sort_by_key(|&(weight, _)| -weight);
     let most = causes.first().map_or(0, |&(weight, _)| weight);

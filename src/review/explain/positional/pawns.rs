@@ -4,7 +4,7 @@ use super::{Cause, HORIZON_PLIES};
 use crate::chess::{BitBoard, Color, Piece, Position, Square, color_name, passed_pawns};
 use crate::review::explain::attack::Attack;
 use crate::review::explain::board::{reach, the};
-use crate::review::explain::material::own_trades;
+use crate::review::explain::material::{self, own_trades};
 use crate::review::explain::variation::Variation;
 use crate::review::reason::Motif;
 
@@ -78,7 +78,7 @@ pub fn pawn_break(attack: &Attack) -> Option<Cause> {
 
 /// The attacker takes a pawn that the other line keeps, though the material evens out later.
 pub fn taken(attack: &Attack) -> Option<Cause> {
-    let trades = own_trades(attack.line, attack.other);
+    let trades = own_trades(attack.line, attack.other, material::HORIZON_PLIES);
     let trade = trades.iter().find(|it| it.plies[0] >= attack.first())?;
     let (ply, delay) = (trade.ply, (trade.ply - attack.first().min(trade.ply)) as i32);
     let square =

@@ -5,8 +5,8 @@ use crate::chess::{Piece, Position, Square, ahead_of, distance, piece_name};
 use crate::field::exchange::Exchange;
 use crate::review::explain::attack::Attack;
 use crate::review::explain::board::{at_stake, piece_count, reach, the, worth};
-use crate::review::explain::targets;
 use crate::review::explain::threat::dropped_post;
+use crate::review::explain::{lines, targets};
 use crate::review::reason::{Branch, Motif};
 
 /// In a pawn ending, the attacker's king faces the other, which then has to give way.
@@ -164,4 +164,38 @@ pub fn queen_trade(attack: &Attack) -> Option<Cause> {
 pub fn trapped(attack: &Attack) -> Option<Cause> {
     let mut plies = attack.plies(3).filter(|&ply| !attack.is_in_other(attack.line.moves[ply], 3));
     Some((110, plies.find_map(|ply| targets::trapped(attack, ply))?))
+}
+
+/// The attacker gets two minor pieces for a rook and a pawn, which the usual values call even.
+pub fn two_for_a_rook(attack: &Attack) -> Option<Cause> {
+    let lead = |position: &Position, pieces: &[Piece]| -> i32 {
+        let count = |color, piece| position.pieces_of(color, piece).len() as i32;
+        pieces.iter().map(|&it| count(attack.attacker, it) - count(!attack.attacker, it)).sum()
+    };
+    let is_done = |position: &Position| {
+        let change = |pieces| lead(position, pieces) - lead(attack.position(0), pieces);
+        change(&[Piece::Knight, Piece::Bishop]) == 2 && change(&[Piece::Rook]) == -1
+    };
+    let stays = is_done(attack.line.at(HORIZON_PLIES)) && !is_done(attack.other.at(HORIZON_PLIES));
+    let plies = (1..=HORIZON_PLIES).find(|&it| is_done(attack.line.at(it))).filter(|_| stays)?;
+    let reason = attack.result(Motif::Material, plies, "gets two minor pieces for a rook");
+    Some((100, reason.on([attack.line.moves[plies - 1].to])))
+}
+
+/// The attacker's first move attacks a pinned piece, or makes a pin that lasts.
+pub fn pin(attack: &Attack) -> Option<Cause> {
+    let ply = attack.first();
+    let (mv, position) = (attack.mv(ply)?, attack.position(ply + 1));
+    let mut pins = lines::pins(position);
+    pins.retain(|it| position.kind_on(it.piece) != Piece::Pawn && !attack.is_in_other(mv, 2));
+    let mut older = pins.iter().filter(|it| it.by != mv.to);
+    if let Some(reason) = older.find_map(|pin| lines::piling_on(attack, ply, pin)) {
+        return Some((90, reason));
+    }
+    let later = lines::pins(attack.line.at(ply + 3));
+    let pin =
+        pins.iter().find(|pin| pin.by == mv.to && later.iter().any(|it| it.piece == pin.piece))?;
+    let does = format!("pins {} to {}", the(position, pin.piece), the(position, pin.to));
+    let reason = attack.finding(Motif::Pin, ply, &does).attacks([(pin.by, pin.to)]).on([pin.piece]);
+    Some((58, reason))
 }
