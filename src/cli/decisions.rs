@@ -57,13 +57,16 @@ struct PlayArguments {
     /// The budget of each search
     #[arg(long, value_name = "N", default_value_t = 1500, value_parser = value_parser!(u64).range(1..))]
     nodes: u64,
+    /// Give one search in ten of each game this budget instead
+    #[arg(long, value_name = "N", conflicts_with = "files", value_parser = value_parser!(u64).range(1..))]
+    long_nodes: Option<u64>,
     /// Sample only nodes with at least this many plies left
     #[arg(long, value_name = "D", default_value_t = 2, value_parser = value_parser!(u8).range(1..))]
     min_depth: u8,
     /// Sample one node in this many at the least depth. Each further ply doubles the chance
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = value_parser!(u32).range(1..))]
     one_in: u32,
-    /// Also search the moves that the search pruned or did not reach
+    /// Also search at full depth the moves that the search reduced, pruned or did not reach
     #[arg(long)]
     every_move: bool,
     /// Add the inputs as tension-no-counts and tension-no-field see them
@@ -84,9 +87,11 @@ impl Decisions {
     }
 
     fn sample_play(&self, out: &mut dyn Write) -> anyhow::Result<()> {
-        let PlayArguments { ordering, nodes, min_depth, one_in, every_move, ablations } = self.play;
+        let PlayArguments { ordering, nodes, min_depth, one_in, every_move, ablations, .. } =
+            self.play;
+        let long_nodes = self.play.long_nodes.unwrap_or(nodes);
         let sampling = Sampling { min_depth: min_depth.into(), one_in, every_move };
-        let recipe = Recipe { ordering, nodes, sampling, ablations, seed: self.seed };
+        let recipe = Recipe { ordering, nodes, long_nodes, sampling, ablations, seed: self.seed };
         let suites = self.files.iter().map(|path| Suite::open(path).map(Suite::without_answers));
         let suites = suites.collect::<Result<Vec<_>, _>>()?;
         let bar = self.games.map_or_else(|| suite_progress_bar(&self.files), progress_bar);

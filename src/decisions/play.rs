@@ -17,6 +17,8 @@ const OPENING_PLIES: usize = 6;
 const MAX_PLIES: usize = 160;
 /// A game ends once a side leads by this many centipawns.
 const DECISIVE_LEAD: i32 = 500;
+/// Long searches are spread over many games, because samples from few games overfit.
+const LONG_ONE_IN: u32 = 10;
 const NODES_PER_MB: u64 = 8_000;
 const MAX_HASH_MB: u64 = 256;
 
@@ -31,6 +33,8 @@ pub enum Source {
 pub struct Recipe {
     pub ordering: Ordering,
     pub nodes: u64,
+    /// The budget of one search in [`LONG_ONE_IN`] of a game.
+    pub long_nodes: u64,
     pub sampling: Sampling,
     /// Whether to add the inputs of the policies that see less of the field.
     pub ablations: bool,
@@ -47,12 +51,14 @@ struct Line {
     beta: i32,
     static_score: Option<i32>,
     score: i32,
+    hash_move: Option<String>,
     best_move: Option<String>,
     cutoff: bool,
     weight: f64,
     r#move: Vec<String>,
     rank: Vec<usize>,
     prior: Vec<i32>,
+    history: Vec<i32>,
     quiet: Vec<bool>,
     nodes: Vec<u64>,
     works: Vec<Option<bool>>,
@@ -64,7 +70,8 @@ struct Line {
 
 impl Recipe {
     pub fn engine(&self) -> Result<Engine, SetupError> {
-        let hash_mb = self.nodes.div_ceil(NODES_PER_MB).min(MAX_HASH_MB) as usize;
+        let hash_mb =
+            self.nodes.max(self.long_nodes).div_ceil(NODES_PER_MB).min(MAX_HASH_MB) as usize;
         Engine::new(Settings { hash_mb, ordering: self.ordering, ..Settings::default() })
     }
 
@@ -72,17 +79,18 @@ impl Recipe {
     pub fn lines(&self, engine: &mut Engine, number: u64, source: &Source) -> Vec<u8> {
         let mut random = fastrand::Rng::with_seed(u64::from(self.seed) << 32 | number);
         *engine.sampler() = Some(Sampler::new(self.sampling, random.fork()).into());
-        let limits = Limits::nodes(self.nodes);
         if let Source::Position(position) = source {
             engine.clear();
-            engine.analyse(position, &limits);
+            engine.analyse(position, &Limits::nodes(self.nodes));
         } else {
             let plies = OPENING_PLIES + usize::from(random.bool());
             let mut game = random_opening(Position::default(), plies, &mut random);
             self_play::play(engine, &mut game, |_, scores| {
                 let lead = scores.last().map_or(0, |score| score.centipawns().abs());
                 let is_over = lead >= DECISIVE_LEAD || scores.len() >= MAX_PLIES;
-                if is_over { Turn::Stop } else { Turn::Search(limits.clone()) }
+                let nodes =
+                    if random.u32(..LONG_ONE_IN) == 0 { self.long_nodes } else { self.nodes };
+                if is_over { Turn::Stop } else { Turn::Search(Limits::nodes(nodes)) }
             });
         }
         let mut lines = Vec::new();
@@ -120,12 +128,14 @@ impl Recipe {
             beta: beta.centipawns(),
             static_score: decision.static_score.map(Score::centipawns),
             score: score.centipawns(),
+            hash_move: decision.hash_move.map(|mv| position.uci(mv)),
             best_move: decision.best_move.map(|mv| position.uci(mv)),
             cutoff: score >= beta,
             weight: decision.weight,
             r#move: picked().map(|mv| position.uci(mv)).collect(),
             rank: (0..moves.len()).collect(),
             prior: moves.iter().map(|attempt| attempt.pick.prior).collect(),
+            history: moves.iter().map(|attempt| attempt.history).collect(),
             quiet: picked().map(|mv| position.is_quiet(mv)).collect(),
             nodes: moves.iter().map(|attempt| attempt.nodes).collect(),
             works: moves.iter().map(|attempt| attempt.works).collect(),

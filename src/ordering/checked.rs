@@ -97,6 +97,10 @@ impl MovePicker for Checked {
         self.picker.clear();
     }
 
+    fn history_score(&self, node: &Node, mv: Move) -> i32 {
+        self.picker.history_score(node, mv)
+    }
+
     fn probability(&self, node: &Node, mv: Move) -> Option<f64> {
         self.picker.probability(node, mv)
     }

@@ -42,6 +42,11 @@ pub trait MovePicker: Send {
     /// Forgets all that it has learned, as for a new game.
     fn clear(&mut self) {}
 
+    /// What its history tables say of one of the node's moves, for `tension decisions`.
+    fn history_score(&self, _node: &Node, _mv: Move) -> i32 {
+        0
+    }
+
     /// What decides the place of `mv` at a root that it has just ranked, in a few words for people.
     fn reason(&self, _node: &Node, _mv: Move) -> String {
         String::new()

@@ -138,6 +138,10 @@ impl<S: Scorer, const THREATS: bool> MovePicker for Staged<S, THREATS> {
         self.history.clear();
     }
 
+    fn history_score(&self, node: &Node, mv: Move) -> i32 {
+        self.history.score(node, node.position.mover(mv), mv)
+    }
+
     fn reason(&self, node: &Node, mv: Move) -> String {
         let gain = describe_gain(node.position, mv);
         let kind = if node.position.is_quiet(mv) || node.position.after(mv).is_checkmate() {

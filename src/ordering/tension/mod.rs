@@ -95,6 +95,10 @@ impl<O: BatchObserver> MovePicker for Tension<'_, O> {
         self.exact.iter_mut().for_each(Batches::clear);
     }
 
+    fn history_score(&self, node: &Node, mv: Move) -> i32 {
+        self.staged.history_score(node, mv)
+    }
+
     fn reason(&self, node: &Node, mv: Move) -> String {
         self.staged.reason(node, mv)
     }

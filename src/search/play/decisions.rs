@@ -1,5 +1,7 @@
 //! Recording what the search did at a sample of its nodes, for `tension decisions`.
 
+use std::collections::HashMap;
+
 use super::node_state::{Best, NodeState, Request};
 use super::sampler::{Attempt, Decision, Sampler};
 use super::searcher::Searcher;
@@ -36,6 +38,9 @@ impl Searcher<'_> {
         state: &NodeState,
         window: Window,
     ) -> Result<Best, Halt> {
+        let history = |mv| (mv, self.data.picker.history_score(node, mv));
+        let histories: HashMap<_, _> =
+            node.position.legal_moves().into_iter().map(history).collect();
         self.sampler().open.push((node.ply, Vec::new()));
         let best = self.search_moves::<PV>(node, state, window);
         let (_, picks) = self.sampler().open.pop().expect("it was pushed above");
@@ -49,10 +54,13 @@ impl Searcher<'_> {
         let ends = picks.iter().skip(1).map(|&(_, start)| start).chain([self.meter.work().nodes]);
         let attempt = |(&(pick, start), end): (&(Pick, u64), u64)| {
             let works = (end > start).then(|| best.mv == Some(pick.mv));
-            Attempt { pick, nodes: end - start, works }
+            Attempt { pick, history: 0, nodes: end - start, works }
         };
         let mut moves = picks.iter().zip(ends).map(attempt).collect();
         self.complete(node, state, &best, &mut moves)?;
+        for attempt in &mut moves {
+            attempt.history = histories[&attempt.pick.mv];
+        }
         let decision = Decision {
             position: node.position.clone(),
             ply: node.ply,
@@ -62,6 +70,7 @@ impl Searcher<'_> {
             beta: window.beta,
             static_score: state.eval.map(|eval| eval.corrected),
             score: best.score,
+            hash_move: node.hash_move(),
             best_move: best.mv,
             weight: self.sampler().weight(node.depth) * f64::from(thinning),
             moves,
@@ -76,7 +85,7 @@ impl Searcher<'_> {
         self.data.sampler.as_mut().expect("only a sampler selects a node")
     }
 
-    /// Adds the moves that were never picked, and searches all that have no result if that is wanted.
+    /// Adds the moves that were never picked, and searches all but the best at full depth if that is wanted.
     /// This work is outside the search's budget, and is not sampled itself.
     fn complete(
         &mut self,
@@ -91,17 +100,17 @@ impl Searcher<'_> {
         self.data.picker.start(node);
         while let Some(pick) = self.next_move(node)? {
             if moves.iter().all(|known| known.pick.mv != pick.mv) {
-                moves.push(Attempt { pick, nodes: 0, works: None });
+                moves.push(Attempt { pick, history: 0, nodes: 0, works: None });
             }
         }
         let bar = if best.is_cutoff() { best.window.beta - 1 } else { best.window.alpha };
         let (window, cut_node) = (-Window::just_above(bar), !state.cut_node);
         let request = Request { window, depth: node.depth - 1, ply: node.ply + 1, cut_node };
-        for attempt in moves.iter_mut().filter(|it| every_move && it.works.is_none()) {
+        for attempt in moves.iter_mut().filter(|it| every_move && it.works != Some(true)) {
             let start = self.meter.work().nodes;
             let next = self.make(node.position, attempt.pick.mv, node.ply);
             attempt.works = Some(-self.search::<false>(&next, request)? > bar);
-            attempt.nodes = self.meter.work().nodes - start;
+            attempt.nodes += self.meter.work().nodes - start;
         }
         (self.data.sampler, self.meter) = (sampler, meter);
         Ok(())

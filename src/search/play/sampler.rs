@@ -10,7 +10,7 @@ pub struct Sampling {
     pub min_depth: i32,
     /// At `min_depth` one node in this many is sampled. Each further ply doubles the chance.
     pub one_in: u32,
-    /// Whether to search the moves that the search itself did not.
+    /// Whether to search every move at full depth, whatever the search itself did with it.
     pub every_move: bool,
 }
 
@@ -24,6 +24,7 @@ pub struct Decision {
     pub beta: Score,
     pub static_score: Option<Score>,
     pub score: Score,
+    pub hash_move: Option<Move>,
     pub best_move: Option<Move>,
     /// One over the chance that this node had of being kept.
     pub weight: f64,
@@ -44,6 +45,8 @@ impl Decision {
 
 pub struct Attempt {
     pub pick: Pick,
+    /// Its history score before the node was searched.
+    pub history: i32,
     /// The size of its subtree, which is zero if it was not searched.
     pub nodes: u64,
     /// Whether it cuts off, or else is the best move. It is unknown if the move was not searched.
