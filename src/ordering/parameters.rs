@@ -7,6 +7,8 @@ pub const WEIGHT_BITS: u32 = 6;
 
 /// The plies left from which a principal-variation node pays for the C5 key. The root always does.
 pub const KEY_DEPTH: i32 = 6;
+/// The key chooses among this many of the policy's best moves.
+pub const KEY_CANDIDATES: usize = 2;
 /// The policy's bonus counts towards a prior only as far as this many nats either way.
 pub const POLICY_PRIOR_NATS: i32 = 4;
 /// A change in the static score counts towards a move's history only as far as this either way.
@@ -53,7 +55,7 @@ tunable! {
     policy_per_nat = 4_800, 0..=12_000;
     /// which is minus so many sixteenths.
     policy_neutral = 44, 0..=128;
-    /// For the first move by the C5 key.
+    /// For the C5 key's choice.
     policy_key_bonus = 3_000, 0..=20_000;
     /// As for `threats`.
     policy_prior_history = 52, 0..=160;

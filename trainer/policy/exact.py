@@ -25,7 +25,7 @@ MEMORY_EPOCHS, MEMORY_STEPS = 2, 60
 #: much like a policy trained without the part. The last is all that reads the field.
 ABLATED = [
     *({part} for part in ("safety", "threats", "king", "replies", "window", "history")),
-    {"key", "safety", "threats", "king"},
+    {"safety", "threats", "king"},
 ]
 ABLATED_ONE_IN = 30
 

@@ -11,12 +11,8 @@ use crate::ordering::tension::exact::BatchObserver;
 use crate::ordering::tension::exact::policy::Role;
 use crate::ordering::tension::exact::reader::Reader;
 use crate::ordering::tension::exact::terms::{Term, TermSink};
-use crate::ordering::tension::key::FirstByKey;
 use crate::ordering::{Aim, Node, ThreatHistory};
 use crate::work::{Halt, Meter};
-
-/// Few nodes pay for the key, so one snapshot in this many reads it anyway.
-const KEY_ONE_IN: u8 = 3;
 
 /// The rows of the terms that hold.
 #[derive(Clone, Default)]
@@ -87,13 +83,7 @@ impl Reservoir {
 }
 
 impl BatchObserver for Reservoir {
-    fn see(
-        &mut self,
-        node: &Node,
-        history: &ThreatHistory,
-        batch: &[(Piece, Move)],
-        reading: Parts,
-    ) {
+    fn see(&mut self, node: &Node, history: &ThreatHistory, batch: &[(Piece, Move)]) {
         let Strata { by_kind, random } = &mut *self.open();
         let role = Role::of(node.aim);
         let are_checks = role == Role::Attack && node.position.after(batch[0].1).in_check();
@@ -106,8 +96,7 @@ impl BatchObserver for Reservoir {
         if place >= room {
             return;
         }
-        let reading = reading | Parts::KEY.when(!are_checks && random.u8(..KEY_ONE_IN) == 0);
-        let entry = Snapshot::new(node, history, batch, reading).expect("the meter has no limit");
+        let entry = Snapshot::new(node, history, batch).expect("the meter has no limit");
         if stratum.snapshots.len() < room {
             stratum.snapshots.push(entry);
         } else {
@@ -117,19 +106,13 @@ impl BatchObserver for Reservoir {
 }
 
 impl Snapshot {
-    fn new(
-        node: &Node,
-        history: &ThreatHistory,
-        batch: &[(Piece, Move)],
-        reading: Parts,
-    ) -> Result<Self, Halt> {
+    fn new(node: &Node, history: &ThreatHistory, batch: &[(Piece, Move)]) -> Result<Self, Halt> {
         let mut meter = Meter::unlimited();
-        let first_by_key = FirstByKey::<1>::default().find(node, reading, &mut meter)?;
         let checks = Checks::new(node.position);
-        let reader = Reader::new(node, &checks, history, reading, first_by_key);
+        let reader = Reader::new(node, &checks, history, Parts::all());
         let (mut node_rows, mut move_rows) = (Rows::default(), Vec::new());
         reader.describe_node(&mut node_rows);
-        reader.describe_moves(batch, &Rows::default(), &mut meter, |_, _, rows| {
+        reader.describe_moves(batch, &Rows::default(), &mut meter, |rows| {
             move_rows.push(rows);
         })?;
         let Node { aim, ply, depth, .. } = *node;

@@ -12,7 +12,7 @@ use super::Group;
 use super::bound::KeyBound;
 use super::plain::{Impact, StaticVector, text_order};
 use super::replies::{self, ReplySet};
-use crate::chess::{Checks, MAX_MOVES, Move, Position};
+use crate::chess::{Checks, MAX_MOVES, Move, Piece, Position};
 use crate::ordering::Node;
 use crate::work::{Halt, Meter};
 
@@ -69,6 +69,17 @@ impl LazyC5 {
         (self.racing, self.leader, self.last_worst_reply) = (true, None, None);
     }
 
+    /// Prepares for a new node, at which only `moves` are to be ranked.
+    pub fn reset_among(&mut self, node: &Node, moves: impl Iterator<Item = (Piece, Move)>) {
+        self.reset_without(None);
+        self.started = true;
+        let checks = Checks::new(node.position);
+        let material = node.position.material(node.position.turn());
+        for (piece, mv) in moves {
+            self.enter(mv, checks.gives_check(piece, mv), material + node.gain(mv));
+        }
+    }
+
     pub fn next_best(&mut self, node: &Node, meter: &mut Meter) -> Result<Option<Move>, Halt> {
         if !std::mem::replace(&mut self.started, true) {
             self.enter_candidates(node);
@@ -98,13 +109,16 @@ impl LazyC5 {
         let (checks, material) = (Checks::new(position), position.material(position.turn()));
         node.for_each_move(|piece, mv| {
             if Some(mv) != self.left_out {
-                // A check may mate, and a stalemate would wipe out a deficit.
-                let may_mate = checks.gives_check(piece, mv) as i32;
-                let most = (material + position.gain(mv)).max(0);
-                self.key_bounds.push(KeyBound::at_most(self.candidates.len(), may_mate, most));
-                self.candidates.push(Candidate { mv, examined: None });
+                self.enter(mv, checks.gives_check(piece, mv), material + position.gain(mv));
             }
         });
+    }
+
+    /// A check may mate, and a stalemate would wipe out a deficit.
+    fn enter(&mut self, mv: Move, gives_check: bool, material: i32) {
+        let index = self.candidates.len();
+        self.key_bounds.push(KeyBound::at_most(index, gives_check.into(), material.max(0)));
+        self.candidates.push(Candidate { mv, examined: None });
     }
 
     /// Takes out the candidate that comes first, provided that no reply mates it.

@@ -1,11 +1,14 @@
-//! A node's first move by the full C5 key, which the lazy key finds for a small part of what the
-//! whole order costs.
+//! The full C5 key's choice among the moves that a policy likes best. It seldom overrules the policy
+//! further down the list, and each move costs it a probe for every reply.
 
-use super::parts::Parts;
-use crate::chess::Move;
+use std::cmp::Reverse;
+
+use arrayvec::ArrayVec;
+
+use crate::chess::{MAX_MOVES, Move, Piece};
 use crate::ordering::Node;
 use crate::ordering::c5::LazyC5;
-use crate::ordering::parameters::KEY_DEPTH;
+use crate::ordering::parameters::{KEY_CANDIDATES, KEY_DEPTH};
 use crate::work::{Halt, Meter};
 
 /// Whether the node's subtree is large enough to pay for the key.
@@ -41,23 +44,28 @@ impl<const CACHE_ENTRIES: usize> FirstByKey<CACHE_ENTRIES> {
         }
     }
 
-    /// There is none unless `reading` has the key.
-    #[inline]
-    pub fn find(
+    /// Adds `bonus` to the score of the first by the key among the best of `moves`.
+    #[cold]
+    pub fn promote(
         &mut self,
         node: &Node,
-        reading: Parts,
+        moves: &[(Piece, Move)],
+        scores: &mut [i32],
+        bonus: i32,
         meter: &mut Meter,
-    ) -> Result<Option<Move>, Halt> {
-        if !reading.contains(Parts::KEY) {
-            return Ok(None);
-        }
+    ) -> Result<(), Halt> {
         let hash = node.position.key();
         let entry = &mut self.cache[hash as usize % CACHE_ENTRIES];
         if entry.is_none_or(|(known, _)| known != hash) {
-            self.c5.reset_without(None);
+            let mut places: ArrayVec<_, MAX_MOVES> = (0..moves.len()).collect();
+            places.sort_unstable_by_key(|&place| (Reverse(scores[place]), place));
+            self.c5
+                .reset_among(node, places.iter().take(KEY_CANDIDATES).map(|&place| moves[place]));
             *entry = self.c5.next_best(node, meter)?.map(|mv| (hash, mv));
         }
-        Ok(entry.map(|(_, mv)| mv))
+        if let Some(place) = moves.iter().position(|&(_, mv)| *entry == Some((hash, mv))) {
+            scores[place] += bonus;
+        }
+        Ok(())
     }
 }

@@ -3,7 +3,7 @@
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Parts: u16 {
-        /// Whether the move is the first by the full C5 key.
+        /// The full C5 key, which chooses among the best moves.
         const KEY = 1;
         /// The counts on a move's two squares, and what stands to be lost.
         const SAFETY = 1 << 1;
@@ -38,10 +38,4 @@ impl Parts {
         .union(Self::KING)
         .union(Self::HORIZON)
         .union(Self::COUNTS);
-
-    /// These parts if `condition` holds, and otherwise none.
-    #[inline]
-    pub fn when(self, condition: bool) -> Self {
-        if condition { self } else { Self::empty() }
-    }
 }

@@ -19,8 +19,6 @@ pub struct Reader<'a> {
     history: &'a ThreatHistory,
     context: Context,
     reading: Parts,
-    /// The first move by the C5 key.
-    first_by_key: Option<Move>,
     checks: &'a Checks<'a>,
     field_terms: FieldTerms<'a>,
     /// The pawns that a move should win: enough to cut off, or failing that to be the best so far.
@@ -37,7 +35,6 @@ impl<'a> Reader<'a> {
         checks: &'a Checks<'a>,
         history: &'a ThreatHistory,
         reading: Parts,
-        first_by_key: Option<Move>,
     ) -> Self {
         let field_terms = FieldTerms::new(node.position, node.field(), reading);
         let refutations = history.refutations(node);
@@ -49,18 +46,7 @@ impl<'a> Reader<'a> {
             _ => 0,
         };
         let context = ThreatHistory::context(node);
-        Self {
-            node,
-            history,
-            context,
-            reading,
-            first_by_key,
-            checks,
-            field_terms,
-            wanted,
-            refuting,
-            refutations,
-        }
+        Self { node, history, context, reading, checks, field_terms, wanted, refuting, refutations }
     }
 
     /// Calls `visit` for each move with a copy of `sink`, to which the move's terms have been added.
@@ -70,7 +56,7 @@ impl<'a> Reader<'a> {
         moves: &[(Piece, Move)],
         sink: &T,
         meter: &mut Meter,
-        mut visit: impl FnMut(Piece, Move, T),
+        mut visit: impl FnMut(T),
     ) -> Result<(), Halt> {
         for group in moves.chunk_by(|(_, first), (_, second)| first.from == second.from) {
             let (mut shared, (piece, Move { from, .. })) = (sink.clone(), group[0]);
@@ -78,7 +64,7 @@ impl<'a> Reader<'a> {
             for &(_, mv) in group {
                 let mut sink = shared.clone();
                 self.describe_move(&self.move_info(piece, mv), &origin, &mut sink, meter)?;
-                visit(piece, mv, sink);
+                visit(sink);
             }
         }
         Ok(())
@@ -129,7 +115,7 @@ impl<'a> Reader<'a> {
         sink: &mut impl TermSink,
         meter: &mut Meter,
     ) -> Result<(), Halt> {
-        let &MoveInfo { mv, gives_check, .. } = info;
+        let gives_check = info.gives_check;
         let parts = self.reading;
         self.describe_on_the_board(info, sink);
         self.field_terms.describe_move(info, mover, sink);
@@ -139,9 +125,6 @@ impl<'a> Reader<'a> {
         }
         if parts.contains(Parts::HISTORY) {
             self.describe_history(info, sink);
-        }
-        if parts.contains(Parts::KEY) {
-            sink.add(Term::FirstByKey, [(self.first_by_key == Some(mv)).into()]);
         }
         if gives_check && parts.contains(Parts::REPLIES) {
             meter.probe()?;

@@ -1,17 +1,15 @@
 //! How much of `tension` a node pays for. The larger its subtree, the more it can afford.
 
-use super::batch::Batch;
 use crate::ordering::tension::key;
-use crate::ordering::tension::parts::Parts;
 use crate::ordering::{Aim, Node};
 
 // The plies left from which the policy ranks a node, besides those that pay for the key.
-const MATERIAL_DEPTH: i32 = 3;
+const MATERIAL_DEPTH: i32 = 4;
 const ATTACK_DEPTH: i32 = 3;
 const DEFENCE_DEPTH: i32 = 4;
 /// A cutoff in an early pass of exact search is the hash move of the later ones. So the policy
 /// chooses it too, if the last pass will have this many plies left
-const FINAL_DEPTH: i32 = 4;
+const FINAL_DEPTH: i32 = 5;
 /// and it takes no more than this many pawns.
 const CUTOFF_REACH: i32 = 9;
 
@@ -27,16 +25,4 @@ pub fn uses_policy(node: &Node) -> bool {
             Aim::Mate | Aim::MateNow => node.depth >= ATTACK_DEPTH,
             Aim::Survive => node.depth >= DEFENCE_DEPTH,
         }
-}
-
-/// The parts that the policy reads for a batch of the node's moves.
-#[inline]
-pub fn reading(node: &Node, batch: Batch) -> Parts {
-    Parts::SAFETY
-        | Parts::THREATS
-        | Parts::KING
-        | Parts::HISTORY
-        | Parts::WINDOW
-        | Parts::REPLIES
-        | Parts::KEY.when(key::is_affordable(node) && batch != Batch::Checks)
 }

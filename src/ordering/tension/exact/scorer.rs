@@ -7,14 +7,17 @@ use super::policy::{Policies, Role};
 use super::reader::Reader;
 use super::schedule;
 use crate::chess::{Checks, MAX_MOVES, Move, Piece};
-use crate::ordering::tension::key::FirstByKey;
+use crate::ordering::tension::key::{self, FirstByKey};
 use crate::ordering::tension::parts::Parts;
 use crate::ordering::{Node, ScoredMoves, ThreatHistory};
 use crate::work::{Halt, Meter};
 
+/// For the C5 key's choice. It multiplies the move's odds by *e*.
+const KEY_BONUS: i32 = 4096;
+
 /// Hears of each batch of moves that the policy ranks. The trainer draws its samples from them.
 pub trait BatchObserver: Send {
-    fn see(&mut self, _: &Node, _: &ThreatHistory, _batch: &[(Piece, Move)], _reading: Parts) {}
+    fn see(&mut self, _: &Node, _: &ThreatHistory, _batch: &[(Piece, Move)]) {}
 }
 
 impl BatchObserver for () {}
@@ -108,15 +111,19 @@ impl<'a, O: BatchObserver> Batches<'a, O> {
             self.moves.iter().for_each(|&(piece, mv)| self.ranked.push(piece, mv, 0));
             return Ok(());
         }
-        let reading = schedule::reading(node, batch) & self.parts;
-        self.observer.see(node, history, &self.moves, reading);
-        let first_by_key = self.first_by_key.find(node, reading, meter)?;
-        let reader = Reader::new(node, &checks, history, reading, first_by_key);
+        self.observer.see(node, history, &self.moves);
+        let reader = Reader::new(node, &checks, history, self.parts);
         let mut sum = self.policies[Role::of(node.aim) as usize].sum();
         reader.describe_node(&mut sum);
-        reader.describe_moves(&self.moves, &sum, meter, |piece, mv, sum| {
+        let mut scores = ArrayVec::<_, MAX_MOVES>::new();
+        reader.describe_moves(&self.moves, &sum, meter, |sum| scores.push(sum.score()))?;
+        if self.parts.contains(Parts::KEY) && key::is_affordable(node) && batch != Batch::Checks {
+            self.first_by_key.promote(node, &self.moves, &mut scores, KEY_BONUS, meter)?;
+        }
+        for (&(piece, mv), score) in self.moves.iter().zip(scores) {
             let limit = ScoredMoves::SCORE_LIMIT;
-            self.ranked.push(piece, mv, sum.score().clamp(-limit, limit));
-        })
+            self.ranked.push(piece, mv, score.clamp(-limit, limit));
+        }
+        Ok(())
     }
 }

@@ -67,8 +67,6 @@ terms! {
     WorstReply [9] REPLIES WINDOW;
     /// The replies that check.
     CounterChecks [7] REPLIES;
-    /// Whether it is the first by the C5 key.
-    FirstByKey [2] KEY;
 }
 
 /// Takes in a move's terms. The policy sums their rows, and the trainer lists them.

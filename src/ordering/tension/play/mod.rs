@@ -17,6 +17,7 @@ use cozy_chess::PieceMoves;
 use super::key::{self, FirstByKey};
 use super::parts::Parts;
 use crate::chess::{MAX_MOVES, Move, Piece};
+use crate::ordering::c5::LazyC5;
 use crate::ordering::parameters as p;
 use crate::ordering::staged::Scorer;
 use crate::ordering::threats::ThreatScorer;
@@ -77,11 +78,6 @@ impl PolicyScorer {
     fn explanation(&self, node: &Node, mv: Move) -> Option<Explanation> {
         let inputs = Inputs::new(node, self.detail);
         self.uses_policy(node).then(|| Explanation::new(&self.policy, &inputs, node, mv))
-    }
-
-    #[inline]
-    fn key_parts(&self, node: &Node) -> Parts {
-        self.parts.when(key::is_affordable(node))
     }
 }
 
@@ -160,10 +156,8 @@ impl Scorer for PolicyScorer {
             self.cache.store(key, bonuses);
         }
         to_bonuses(bonuses);
-        if let Some(first) = self.first_by_key.find(node, self.key_parts(node), meter)?
-            && let Some(place) = moves.iter().position(|&(_, mv)| mv == first)
-        {
-            bonuses[place] += p::policy_key_bonus();
+        if self.parts.contains(Parts::KEY) && key::is_affordable(node) {
+            self.first_by_key.promote(node, moves, bonuses, p::policy_key_bonus(), meter)?;
         }
         Ok(())
     }
@@ -187,9 +181,8 @@ impl Scorer for PolicyScorer {
         let Some(explanation) = self.explanation(node, mv) else {
             return self.threats.remarks(node, mv);
         };
-        let first =
-            FirstByKey::<1>::default().find(node, self.key_parts(node), &mut Meter::unlimited());
-        let is_first = first.is_ok_and(|first| first == Some(mv));
+        let first = LazyC5::default().next_best(node, &mut Meter::unlimited());
+        let is_first = self.parts.contains(Parts::KEY) && first.is_ok_and(|it| it == Some(mv));
         explanation.remarks().chain(is_first.then(|| "first by the C5 key".into())).collect()
     }
 }
