@@ -26,7 +26,14 @@ pub struct Session {
 }
 
 pub fn spawn() -> Child {
-    Command::new(BINARY).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap()
+    // By default glibc keeps freed tables in an arena for each thread, which looks like a leak.
+    let allocator = [("MALLOC_ARENA_MAX", "1"), ("MALLOC_MMAP_THRESHOLD_", "131072")];
+    Command::new(BINARY)
+        .envs(allocator)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap()
 }
 
 /// Waits for a clean exit.
