@@ -1,5 +1,5 @@
-//! The full C5 key's choice among the moves that a policy likes best. It seldom overrules the policy
-//! further down the list, and each move costs it a probe for every reply.
+//! The full C5 key's choice among the moves that a policy likes best. Each move costs the key a probe
+//! for every reply, and ranking them all orders no better.
 
 use std::cmp::Reverse;
 
@@ -59,8 +59,8 @@ impl<const CACHE_ENTRIES: usize> FirstByKey<CACHE_ENTRIES> {
         if entry.is_none_or(|(known, _)| known != hash) {
             let mut places: ArrayVec<_, MAX_MOVES> = (0..moves.len()).collect();
             places.sort_unstable_by_key(|&place| (Reverse(scores[place]), place));
-            self.c5
-                .reset_among(node, places.iter().take(KEY_CANDIDATES).map(|&place| moves[place]));
+            let best = places.iter().take(KEY_CANDIDATES).map(|&place| moves[place]);
+            self.c5.reset_among(node, best);
             *entry = self.c5.next_best(node, meter)?.map(|mv| (hash, mv));
         }
         if let Some(place) = moves.iter().position(|&(_, mv)| *entry == Some((hash, mv))) {

@@ -164,7 +164,7 @@ fn balance(attack: &Attack, prize: &Trade) -> Option<Reason> {
     let square = attack.line.victim(prize.ply)?;
     let goes_on = |&ply: &usize| attack.line.victim(ply).is_some();
     let end = (prize.plies.last()? + 1..=attack.line.moves.len()).find(|ply| !goes_on(ply))?;
-    // The move played takes that piece too, so it is not missed, and a count without it would not add up.
+    // A piece that the move played takes too is not missed, and a count without it would not add up.
     let also_taken = attack.other.victim(0).filter(|_| attack.first() == 0);
     if attack.plies(end.div_ceil(2)).any(|ply| {
         attack.line.victim(ply).is_some() && Some(attack.line.prize_at(ply)) == also_taken
