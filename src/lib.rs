@@ -27,6 +27,7 @@ mod formats;
 #[cfg(feature = "fuzz")]
 #[doc(hidden)]
 pub mod fuzz;
+mod hardware;
 mod interrupt;
 #[cfg(feature = "lab")]
 mod lab;
@@ -42,6 +43,7 @@ mod testing;
 mod train;
 mod tunable;
 mod uci;
+mod vector;
 mod verify;
 mod view;
 mod work;

@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 
 /// Each may use those before it, except that `verify` uses none.
-const LAYERS: [&str; 22] = [
+const LAYERS: [&str; 24] = [
     "verify",
+    "hardware",
+    "vector",
     "chess",
     "field",
     "work",

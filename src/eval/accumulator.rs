@@ -14,6 +14,7 @@ use super::simd::{Portable, Simd};
 use super::table::Sums;
 use crate::chess::{BitBoard, Color, Position, Square};
 use crate::field::Field;
+use crate::hardware::prefetch;
 
 /// The sums leave the terms out.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,7 +42,7 @@ impl Accumulator {
     /// What an update must arrive at, from wherever it starts.
     pub fn from_scratch(net: &Net, position: &Position, field: Option<&Field>) -> Self {
         let (mut stack, pieces) = ([Self::new(net)], Pieces::new(position, field));
-        let update = Update::new(Portable, net, &stack[0], pieces, View::both(position));
+        let update = Update::new(net, &stack[0], pieces, View::both(position));
         update.apply(Portable, net, &mut stack, [0, 0]);
         if let Some(field) = field.filter(|_| !net.optional.is_empty()) {
             update_optional(Portable, net, &mut stack, [0, 0], position, field);
@@ -68,21 +69,16 @@ pub struct Update {
 
 impl Update {
     #[inline(always)]
-    pub fn new(
-        simd: impl Simd,
-        net: &Net,
-        start: &Accumulator,
-        pieces: Pieces,
-        views: [View; Color::NUM],
-    ) -> Self {
+    pub fn new(net: &Net, start: &Accumulator, pieces: Pieces, views: [View; Color::NUM]) -> Self {
         debug_assert!(start.views == views || start.pieces.occupied.is_empty());
         let mut update = Self { pieces, views, added: ArrayVec::new(), removed: ArrayVec::new() };
         let changed = pieces.differences(&start.pieces);
         for (list, pieces) in [(&mut update.added, &pieces), (&mut update.removed, &start.pieces)] {
             for input in pieces.inputs(changed) {
                 list.push(input);
+                // The CPU follows with the rest of the row. Asking for every line of it is slower.
                 for view in views {
-                    net.pieces.row(view.of(input)).iter().for_each(|it| simd.prefetch(&it.0));
+                    prefetch(&net.pieces.row(view.of(input))[0]);
                 }
             }
         }

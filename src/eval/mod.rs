@@ -128,7 +128,7 @@ impl Evaluator {
         let field = self.net.shape.field.then(|| field.get());
         let (pieces, views) = (Pieces::new(position, field), View::both(position));
         let start = self.nearest(ply, position, views);
-        let update = Update::new(simd, &self.net, &self.stack[start], pieces, views);
+        let update = Update::new(&self.net, &self.stack[start], pieces, views);
         // The terms are read while the pieces' weights are on their way from memory.
         #[expect(clippy::manual_map, reason = "a closure might not be inlined")]
         let terms = match field {

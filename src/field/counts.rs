@@ -2,14 +2,19 @@
 
 use crate::chess::{BitBoard, Square};
 
-/// All sixteen pieces of a colour can bear on one square, which takes five bits.
-const PLANES: usize = 5;
-
 /// A count for each square. Plane `i` holds bit `i` of all of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Counts([u64; PLANES]);
+pub struct Counts([u64; Self::PLANES]);
 
 impl Counts {
+    /// All sixteen pieces of a colour can bear on one square, which takes five bits.
+    pub(super) const PLANES: usize = 5;
+
+    #[inline(always)]
+    pub(super) fn from_planes(planes: [u64; Self::PLANES]) -> Self {
+        Self(planes)
+    }
+
     /// Adds one on each of `squares`.
     #[inline]
     pub fn add(&mut self, squares: BitBoard) {

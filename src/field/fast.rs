@@ -1,50 +1,25 @@
-//! The field as the search uses it: counts and masks, built in one pass over the pieces.
+//! The field as the search uses it: counts and masks.
 
-use super::{Counts, Rays};
-use crate::chess::{
-    BitBoard, Color, Piece, Position, Rank, Square, attacks, forward, pawn_captures,
-};
+use super::{Counts, Rays, setwise};
+use crate::chess::{BitBoard, Color, Piece, Position, Rank, Square, forward, pawn_captures};
 
 /// Where one colour's pieces bear.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Attacks {
-    counts: Counts,
-    by_kind: [BitBoard; Piece::NUM],
-    /// Pseudo-legal moves of everything but the pawns.
-    piece_moves: u32,
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Attacks {
+    pub counts: Counts,
+    pub by_kind: [BitBoard; Piece::NUM],
 }
 
 impl Attacks {
-    #[inline(always)]
-    fn new(position: &Position, color: Color, rays: Rays) -> Self {
-        let mut side =
-            Self { counts: Counts::default(), by_kind: [BitBoard::EMPTY; _], piece_moves: 0 };
-        for captures in pawn_captures(position.pieces_of(color, Piece::Pawn), color) {
-            side.counts.add(captures);
-            side.by_kind[Piece::Pawn as usize] |= captures;
+    fn piece_by_piece(position: &Position, color: Color, rays: Rays) -> Self {
+        let mut side = Self::default();
+        for from in position.side(color) {
+            let piece = position.kind_on(from);
+            let reach = rays.reach(position, piece, color, from);
+            side.counts.add(reach);
+            side.by_kind[piece as usize] |= reach;
         }
-        side.add::<{ Piece::King as usize }>(position, color, rays);
-        side.add::<{ Piece::Knight as usize }>(position, color, rays);
-        side.add::<{ Piece::Bishop as usize }>(position, color, rays);
-        side.add::<{ Piece::Rook as usize }>(position, color, rays);
-        side.add::<{ Piece::Queen as usize }>(position, color, rays);
         side
-    }
-
-    /// The kind is a constant so that each loop compiles to its own table lookup.
-    #[inline(always)]
-    fn add<const KIND: usize>(&mut self, position: &Position, color: Color, rays: Rays) {
-        let piece = Piece::ALL[KIND];
-        for from in position.pieces_of(color, piece) {
-            let moves = attacks(piece, color, from, position.occupied());
-            let reach = match rays {
-                Rays::Geometric => moves,
-                Rays::Battery => rays.reach(position, piece, color, from),
-            };
-            self.counts.add(reach);
-            self.by_kind[KIND] |= reach;
-            self.piece_moves += (moves - position.side(color)).len();
-        }
     }
 }
 
@@ -62,25 +37,23 @@ pub struct Field([Attacks; Color::NUM]);
 
 impl Field {
     /// The field of `position` under a ray rule.
-    #[inline]
+    #[inline(never)]
     pub fn new(position: &Position, rays: Rays) -> Self {
         match rays {
-            Rays::Geometric => Self::under::<false>(position),
-            Rays::Battery => Self::under::<true>(position),
+            Rays::Geometric => Self::geometric(position),
+            Rays::Battery => Self::piece_by_piece(position, rays),
         }
     }
 
-    #[inline(never)]
-    fn under<const BATTERY: bool>(position: &Position) -> Self {
-        Self::count_all(position, if BATTERY { Rays::Battery } else { Rays::Geometric })
+    #[inline(always)]
+    pub(super) fn geometric(position: &Position) -> Self {
+        Self(setwise::attacks_of_both(position))
     }
 
-    #[inline(always)]
-    pub(super) fn count_all(position: &Position, rays: Rays) -> Self {
-        Self([
-            Attacks::new(position, Color::White, rays),
-            Attacks::new(position, Color::Black, rays),
-        ])
+    /// The plain way, which serves any ray rule.
+    #[inline(never)]
+    pub(super) fn piece_by_piece(position: &Position, rays: Rays) -> Self {
+        Self(Color::ALL.map(|color| Attacks::piece_by_piece(position, color, rays)))
     }
 
     /// The number of `color`'s pieces that bear on `square`.
@@ -173,15 +146,16 @@ impl Field {
     }
 
     /// The pseudo-legal moves of `color`, without castling or en passant and with a promotion
-    /// counted once.
+    /// counted once. The field must be geometric.
     #[inline]
     pub(crate) fn mobility(&self, position: &Position, color: Color) -> i32 {
         let pawns = position.pieces_of(color, Piece::Pawn);
         let pushes = forward(pawns, color) - position.occupied();
         let third_rank = Rank::Third.relative_to(color).bitboard();
         let double_pushes = forward(pushes & third_rank, color) - position.occupied();
-        let [west, east] = pawn_captures(pawns, color).map(|to| (to & position.side(!color)).len());
-        let pawn_moves = pushes.len() + double_pushes.len() + west + east;
-        (self.0[color as usize].piece_moves + pawn_moves) as i32
+        // The counts include the empty squares that pawns bear on, which are no moves.
+        let [west, east] = pawn_captures(pawns, color).map(|to| (to - position.occupied()).len());
+        self.counts(color).sum(!position.side(color)) + (pushes.len() + double_pushes.len()) as i32
+            - (west + east) as i32
     }
 }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use cozy_chess::PieceMoves;
 
-use super::{Field, Rays};
+use super::Field;
 use crate::chess::{BitBoard, Move, Piece, Position, pawn_value};
 
 /// The geometric field of a position.
@@ -32,7 +32,7 @@ impl<'a> LazyField<'a> {
     /// Counts straight into the cell. Copying a field that has just been written stalls the CPU.
     #[inline(never)]
     fn build(&self) -> &Field {
-        let _ = self.field.set(Field::count_all(self.position, Rays::Geometric));
+        let _ = self.field.set(Field::geometric(self.position));
         self.if_built().expect("it has been set")
     }
 

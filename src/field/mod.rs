@@ -10,6 +10,7 @@ mod json;
 mod lazy;
 mod rays;
 mod report;
+mod setwise;
 #[cfg(test)]
 mod tests;
 

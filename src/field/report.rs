@@ -122,6 +122,6 @@ impl FieldReport {
     }
 
     pub fn mobility(&self, color: Color) -> i32 {
-        Field::new(&self.position, self.rays).mobility(&self.position, color)
+        Field::new(&self.position, Rays::Geometric).mobility(&self.position, color)
     }
 }

@@ -1,6 +1,8 @@
 use super::*;
 use crate::chess::{BitBoard, Color, Piece, Position, Square};
-use crate::testing::{FIXTURE, for_random_positions, mirrored, position};
+use crate::testing::{FIXTURE, MANY_MOVES, for_random_positions, mirrored, position};
+
+const CROWDED: &str = "6k1/8/2N1N3/1NBRBN2/2R1R3/1NBKBN2/2N1N3/8 b - -";
 
 /// Whether the piece on `from` bears on `to`, by walking the board with no attack tables.
 fn bears_on(position: &Position, rays: Rays, from: Square, to: Square) -> bool {
@@ -62,6 +64,18 @@ fn both_forms_equal_a_square_by_square_count() {
 }
 
 #[test]
+fn the_setwise_field_equals_the_plain_one() {
+    let check = |position: &Position| {
+        assert_eq!(Field::geometric(position), Field::piece_by_piece(position, Rays::Geometric));
+    };
+    for_random_positions(500, check);
+    for fen in [CROWDED, MANY_MOVES] {
+        check(&position(fen));
+        check(&mirrored(&position(fen)));
+    }
+}
+
+#[test]
 fn mirroring_the_colours_mirrors_the_field() {
     for_random_positions(500, |position| {
         let mirror = mirrored(position);
@@ -102,6 +116,5 @@ fn batteries_chain_and_end_one_square_past_a_pawn() {
 
 #[test]
 fn sixteen_pieces_can_bear_on_one_square() {
-    let crowded = position("6k1/8/2N1N3/1NBRBN2/2R1R3/1NBKBN2/2N1N3/8 b - -");
-    assert_eq!(Field::new(&crowded, Rays::Geometric).count(Color::White, Square::D4), 16);
+    assert_eq!(Field::new(&position(CROWDED), Rays::Geometric).count(Color::White, Square::D4), 16);
 }

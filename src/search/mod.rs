@@ -4,7 +4,6 @@
 pub mod bench;
 mod engine;
 pub mod exact;
-mod hardware;
 mod limited;
 mod limits;
 pub mod mate;

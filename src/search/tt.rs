@@ -7,8 +7,9 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU16, AtomicU64};
 
-use super::{Score, hardware};
+use super::Score;
 use crate::chess::{Move, PackedMove, Position};
+use crate::hardware;
 
 const WAYS: usize = 3;
 const BUCKETS_PER_MB: usize = (1 << 20) / size_of::<Bucket>();

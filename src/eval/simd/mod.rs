@@ -10,6 +10,7 @@ use bytemuck::{Pod, must_cast, must_cast_slice, must_cast_slice_mut};
 use wide::{i8x16, i16x16, i32x8, u16x16};
 
 use super::layers::HIDDEN_ONE;
+use crate::vector::widen;
 
 #[derive(Clone, Copy)]
 pub enum InstructionSet {
@@ -45,10 +46,6 @@ pub trait Simd: Copy {
     fn add(self, units: Self::Units, weights: Self::Weights) -> Self::Units;
 
     fn sub(self, units: Self::Units, weights: Self::Weights) -> Self::Units;
-
-    /// Starts to bring `weights` into the cache, if the CPU can be asked to.
-    #[inline(always)]
-    fn prefetch(self, _weights: &[i8]) {}
 
     /// Adds to `totals` the square of each clipped unit times its weight. The weight is multiplied
     /// in first, since a unit times a weight fits sixteen bits and a square does not.
@@ -88,18 +85,18 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn add(self, units: i16x16, weights: i8x16) -> i16x16 {
-        units + i16x16::from(weights)
+        units + widen(weights)
     }
 
     #[inline(always)]
     fn sub(self, units: i16x16, weights: i8x16) -> i16x16 {
-        units - i16x16::from(weights)
+        units - widen(weights)
     }
 
     #[inline(always)]
     fn weigh(self, totals: i32x8, units: i16x16, weights: i8x16) -> i32x8 {
         let clipped = clip(units);
-        totals + (clipped * i16x16::from(weights)).dot(clipped)
+        totals + (clipped * widen(weights)).dot(clipped)
     }
 
     #[inline(always)]
@@ -109,7 +106,7 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn dot(self, totals: i32x8, pair: [i16; 2], weights: i8x16) -> i32x8 {
-        totals + must_cast::<_, i16x16>(i32x8::splat(must_cast(pair))).dot(i16x16::from(weights))
+        totals + must_cast::<_, i16x16>(i32x8::splat(must_cast(pair))).dot(widen(weights))
     }
 }
 

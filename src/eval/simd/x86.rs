@@ -7,8 +7,6 @@ use bytemuck::must_cast;
 
 use super::{HIDDEN_ONE, Simd};
 
-const CACHE_LINE: usize = 64;
-
 macro_rules! instruction_set {
     (
         $name:ident needs $($feature:tt),+;
@@ -60,14 +58,6 @@ macro_rules! instruction_set {
             fn sub(self, units: $vector, weights: $half) -> $vector {
                 // SAFETY: as in `run`.
                 unsafe { arch::$sub(units, arch::$widen(weights)) }
-            }
-
-            #[inline(always)]
-            fn prefetch(self, weights: &[i8]) {
-                for line in weights.chunks(CACHE_LINE) {
-                    // SAFETY: every x86-64 CPU has the instruction, and it neither changes memory nor faults.
-                    unsafe { arch::_mm_prefetch::<{ arch::_MM_HINT_T0 }>(line.as_ptr()) }
-                }
             }
 
             #[inline(always)]

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::estimate::Verdict;
 use crate::chess::{Move, PackedMove};
-use crate::search::hardware;
+use crate::hardware;
 
 const WAYS: usize = 4;
 

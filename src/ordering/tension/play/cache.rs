@@ -4,6 +4,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::policy::NAT;
+use crate::hardware::prefetch;
 
 const ENTRIES: usize = 1 << 14;
 /// Positions with more quiet moves are rare, and are not kept.
@@ -29,6 +30,13 @@ impl PolicyCache {
         self.0.clear();
     }
 
+    #[inline]
+    pub fn prefetch(&self, key: u64) {
+        if let Some(entry) = self.0.get(key as usize % ENTRIES) {
+            prefetch(entry);
+        }
+    }
+
     /// Fills in `log_probabilities` if the position is there, and says whether it was.
     #[inline]
     pub fn load(&self, key: u64, log_probabilities: &mut [i32]) -> bool {
@@ -44,7 +52,9 @@ impl PolicyCache {
     #[inline]
     pub fn store(&mut self, key: u64, log_probabilities: &[i32]) {
         if log_probabilities.len() <= MOST_MOVES {
-            self.0.resize(ENTRIES, Entry::zeroed());
+            if self.0.is_empty() {
+                self.0.resize(ENTRIES, Entry::zeroed());
+            }
             let entry = &mut self.0[key as usize % ENTRIES];
             entry.key = key;
             for (surprise, value) in entry.surprises.iter_mut().zip(log_probabilities) {

@@ -104,6 +104,9 @@ impl Scorer for PolicyScorer {
     #[inline]
     fn start(&mut self, node: &Node) {
         self.first_by_key.enter(node);
+        if node.depth >= p::policy_min_depth() {
+            self.cache.prefetch(node.position.key());
+        }
     }
 
     fn clear(&mut self) {

@@ -11,6 +11,7 @@ use super::inputs::{FieldDetail, Inputs};
 use super::terms::Term;
 use crate::chess::{Move, Piece};
 use crate::ordering::tension::parts::Parts;
+use crate::vector::widen;
 
 /// Vectors of sixteen weights in a row.
 pub const VECTORS: usize = 2;
@@ -92,7 +93,7 @@ impl Policy {
     pub fn add(&self, mut sum: Sum, rows: impl IntoIterator<Item = usize>) -> Sum {
         for row in rows {
             for (units, weights) in sum.0.iter_mut().zip(self.0[row].0) {
-                *units += i16x16::from(weights);
+                *units += widen(weights);
             }
         }
         sum

@@ -1,4 +1,4 @@
-//! What the table asks of the machine: memory, and two hints that make it quicker to reach.
+//! What the large tables ask of the machine: memory, and two hints that make it quicker to reach.
 #![expect(unsafe_code, reason = "neither hint has a safe interface")]
 
 use sysinfo::System;
@@ -25,7 +25,12 @@ pub fn prefetch<T>(item: &T) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: likewise for every 64-bit ARM CPU.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) item, options(nostack, readonly, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = item;
 }
 
