@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 
 /// Units of work between two looks at the shared budget and the clock.
 const LEASE: u64 = 512;
+/// Units between two looks at the round. The thread that ended it waits meanwhile.
+const ROUND_INTERVAL: u64 = 16;
 
 /// The cost of a search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -189,8 +191,11 @@ impl Meter {
 
     #[inline]
     fn spend(&mut self) -> Result<(), Halt> {
-        if self.lease == 0 {
-            self.renew_lease()?;
+        if self.lease.is_multiple_of(ROUND_INTERVAL) {
+            self.check_round()?;
+            if self.lease == 0 {
+                self.renew_lease()?;
+            }
         }
         self.lease -= 1;
         Ok(())
@@ -206,13 +211,16 @@ impl Meter {
         Ok(())
     }
 
+    #[inline]
+    fn check_round(&self) -> Result<(), Halt> {
+        if self.budget.round.load(Relaxed) == self.round { Ok(()) } else { Err(Halt) }
+    }
+
     #[cold]
     fn check_signals(&self) -> Result<(), Halt> {
-        let Budget { control, time, round, .. } = &*self.budget;
-        let halted = control.is_stopped()
-            || round.load(Relaxed) != self.round
-            || time.is_some_and(|limit| control.has_used(limit));
-        if halted { Err(Halt) } else { Ok(()) }
+        let Budget { control, time, .. } = &*self.budget;
+        let halted = control.is_stopped() || time.is_some_and(|limit| control.has_used(limit));
+        if halted { Err(Halt) } else { self.check_round() }
     }
 }
 

@@ -80,7 +80,8 @@ impl Engine {
     /// The engine with an ordering that has no name.
     #[cfg(feature = "lab")]
     pub(crate) fn with_pickers(mut self, new_picker: impl Fn() -> Box<dyn MovePicker>) -> Self {
-        self.thread_data.fill_with(|| ThreadData::new(&self.settings.net, new_picker()));
+        self.thread_data =
+            ThreadData::for_threads(self.settings.threads, &self.settings.net, new_picker);
         self
     }
 
@@ -120,9 +121,10 @@ impl Engine {
         let has_new_net = settings.net != self.settings.net;
         let has_new_ordering = ordering != self.settings.ordering;
         if rethreaded || has_new_net || has_new_ordering {
+            // The old data goes first, so that the two never take memory together.
             self.thread_data.clear();
-            self.thread_data
-                .resize_with(threads, || ThreadData::new(&settings.net, ordering.picker()));
+            self.thread_data =
+                ThreadData::for_threads(threads, &settings.net, || ordering.picker());
         }
         let has_new_tables = settings.syzygy_path != self.settings.syzygy_path;
         if has_new_tables {

@@ -16,7 +16,7 @@ const SCORING_NODES: u64 = 1000;
 pub struct LimitedPlayer {
     handicap: Handicap,
     tt: TranspositionTable,
-    thread_data: [ThreadData; 1],
+    thread_data: Vec<ThreadData>,
 }
 
 impl LimitedPlayer {
@@ -25,7 +25,7 @@ impl LimitedPlayer {
         let handicap = Handicap::new(settings.rating()?);
         let mut tt = TranspositionTable::default();
         tt.resize(HASH_MB);
-        let thread_data = [ThreadData::new(&settings.net, settings.ordering.picker())];
+        let thread_data = ThreadData::for_threads(1, &settings.net, || settings.ordering.picker());
         Some(Self { handicap, tt, thread_data })
     }
 

@@ -1,6 +1,10 @@
 //! Correction history: how far searches have lately landed from the static score, in positions with
 //! the same pawns, with one side's pieces on the same squares, or after the same two moves.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicI16;
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::parameters as p;
 use crate::chess::{BitBoard, Color, Piece, Position};
 use crate::eval::{bare_king, book_draws};
@@ -8,37 +12,41 @@ use crate::ordering::{PieceTo, Recent};
 use crate::search::Score;
 
 const TABLES: usize = 4;
+const ENTRIES: usize = TABLES << p::CORRECTION_BITS;
 
-/// By table, hash, and the side to move.
-pub struct CorrectionHistory(Vec<[i16; Color::NUM]>);
+/// By table, hash, and the side to move. Clones share their entries, and take no locks: an update that
+/// is lost to another thread's does no harm.
+#[derive(Clone)]
+pub struct CorrectionHistory(Arc<[[AtomicI16; Color::NUM]]>);
 
 impl Default for CorrectionHistory {
     fn default() -> Self {
-        Self(vec![[0; _]; TABLES << p::CORRECTION_BITS])
+        Self((0..ENTRIES).map(|_| Default::default()).collect())
     }
 }
 
 impl CorrectionHistory {
-    pub fn clear(&mut self) {
-        self.0.fill([0; _]);
+    pub fn clear(&self) {
+        self.0.as_flattened().iter().for_each(|entry| entry.store(0, Relaxed));
     }
 
     /// In centipawns.
     #[inline(always)]
     pub fn of(&self, position: &Position, recent: &Recent) -> i32 {
-        let entry = |index: usize| self.0[index][position.turn() as usize] as i32;
+        let entry = |index: usize| self.0[index][position.turn() as usize].load(Relaxed) as i32;
         let sum: i32 = indices(position, recent).into_iter().map(entry).sum();
         sum / p::CORRECTION_GRAIN
     }
 
     /// Learns that a search of `depth` came out `error` above the corrected score.
     #[inline]
-    pub fn learn(&mut self, position: &Position, recent: &Recent, error: i32, depth: i32) {
+    pub fn learn(&self, position: &Position, recent: &Recent, error: i32, depth: i32) {
         let step = (error * depth * p::correction_rate() / 16)
             .clamp(-p::CORRECTION_MAX_STEP, p::CORRECTION_MAX_STEP);
         for index in indices(position, recent) {
-            let entry = &mut self.0[index][position.turn() as usize];
-            *entry += (step - *entry as i32 * step.abs() / p::CORRECTION_LIMIT) as i16;
+            let entry = &self.0[index][position.turn() as usize];
+            let old = entry.load(Relaxed) as i32;
+            entry.store((old + step - old * step.abs() / p::CORRECTION_LIMIT) as i16, Relaxed);
         }
     }
 }
@@ -96,11 +104,12 @@ mod tests {
     #[test]
     fn a_repeated_error_is_learned_for_like_positions_only() {
         let learned = position("4k3/pp6/8/8/8/8/PPP5/4K3 w - -");
-        let mut corrections = CorrectionHistory::default();
+        let corrections = CorrectionHistory::default();
+        let other_thread = corrections.clone();
         let after = |to| [Some(PieceTo::of(Color::Black, Piece::King, to)), None, None, None];
         for _ in 0..200 {
             let error = 90 - corrections.of(&learned, &after(Square::E8));
-            corrections.learn(&learned, &after(Square::E8), error, 4);
+            other_thread.learn(&learned, &after(Square::E8), error, 4);
         }
         let corrected = |fen, to| corrections.of(&position(fen), &after(to));
         assert!((70..=90).contains(&corrected("4k3/pp6/8/8/8/8/PPP5/4K3 w - -", Square::E8)));

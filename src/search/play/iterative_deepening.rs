@@ -51,7 +51,8 @@ pub fn deepen(
             }
         }
         on_iteration(&report(&mut search, reached, &lines));
-        let time_scale = time_scale(stability, search.node_share(lines[0].moves[0]), fall);
+        let time_scale =
+            time_scale(stability, search.root_moves.node_share(lines[0].moves[0]), fall);
         let is_late =
             task.deadlines.soft.is_some_and(|it| control.has_used(it.mul_f64(time_scale)));
         let is_forced = limits.clock.is_some() && moves.len() == 1;
@@ -65,7 +66,7 @@ pub fn deepen(
 /// If the unfinished iteration has shown that the best move so far loses, one that may not takes its
 /// place. The score stays that of the last whole iteration.
 fn avoid_refuted_move(task: &Task, search: &RootSearch, lines: &mut Vec<Line>) {
-    let unrefuted = search.unrefuted(&task.syzygy.best_of(&task.moves));
+    let unrefuted = search.root_moves.unrefuted(&task.syzygy.best_of(&task.moves));
     let (score, is_unrefuted) = (lines[0].score, |line: &Line| unrefuted.contains(&line.moves[0]));
     if let Some(&mv) = unrefuted.first()
         && !is_unrefuted(&lines[0])

@@ -1,12 +1,14 @@
 //! The play search, from the top down:
 //!
 //! - `parallel` puts the threads to work, `iterative_deepening` runs the iterations in aspiration
-//!   windows, and `root` shares out the root moves. Self-play has `quick` in their place.
+//!   windows, and `root` shares out the `root_moves`. Self-play has `quick` in their place.
+//! - `abdada` divides a subtree among the threads that are in it.
 //! - `pvs` is the search below them, as a list of steps, and `quiescence` ends its lines.
 //! - `pruning`, `reductions` and `extensions` hold the rules that those steps name.
 //! - `parameters` has every number.
 //! - `statistics` counts cutoffs for `tension stats`, and `sampler` and `decisions` record nodes for training.
 
+mod abdada;
 mod candidate;
 mod correction;
 #[cfg(feature = "lab")]
@@ -22,6 +24,7 @@ mod quick;
 mod quiescence;
 mod reductions;
 mod root;
+mod root_moves;
 #[cfg(feature = "lab")]
 pub mod sampler;
 mod searcher;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rayon::ThreadPool;
 
+use super::abdada::BusyMoves;
 use super::iterative_deepening::{assist, deepen};
 use super::parameters::{PARALLEL_MIN_DEPTH, VOTE_BASE};
 use super::quick;
@@ -33,7 +34,9 @@ pub fn search<'a>(
         // Led from inside the pool, no step waits for a thread to wake: on a busy machine the
         // leader takes back the work that no other has begun.
         (Some(pool), Parallel::Root) => {
-            pool.install(|| deepen(task, RootSearch::new(task, threads, &budget), on_iteration))
+            let busy = BusyMoves::new(threads.len());
+            let search = RootSearch::new(task, threads, &budget).deferring(&busy);
+            pool.install(|| deepen(task, search, on_iteration))
         }
         (None, _) => deepen(task, RootSearch::new(task, threads, &budget), on_iteration),
     }

@@ -9,6 +9,9 @@ pub const MAX_DEPTH: u32 = 100;
 pub const MATE_CONFIRMATION_DEPTH: u32 = 6;
 /// Shallower iterations are over before a second thread could wake.
 pub const PARALLEL_MIN_DEPTH: i32 = 5;
+/// From this depth, a move that another thread is searching is deferred. A node defers at most so many.
+pub const ABDADA_MIN_DEPTH: i32 = 5;
+pub const MAX_DEFERRED_MOVES: usize = 16;
 
 /// In the endgame tables, a move that lets the halfmove clock pass this is judged by its distance.
 /// Some distances are stored a ply short, so it is below the hundred that the rule allows.

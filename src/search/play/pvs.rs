@@ -2,10 +2,11 @@
 
 use arrayvec::ArrayVec;
 
+use super::abdada::Mark;
 use super::candidate::Candidate;
 use super::extensions::{self, Singularity};
 use super::node_state::{Best, NodeState, Request, StaticEval};
-use super::parameters::MAX_FAILED_MOVES;
+use super::parameters::{ABDADA_MIN_DEPTH, MAX_DEFERRED_MOVES, MAX_FAILED_MOVES};
 use super::pruning::{self, Verdict};
 use super::reductions;
 use super::searcher::{Searcher, tt_cutoff};
@@ -16,7 +17,7 @@ use crate::search::Score;
 use crate::search::tt::Bound;
 use crate::work::Halt;
 
-impl Searcher<'_> {
+impl<'a> Searcher<'a> {
     /// The score of the position just entered.
     pub fn search<const PV: bool>(
         &mut self,
@@ -137,6 +138,7 @@ impl Searcher<'_> {
         let checks = Checks::new(position);
         let mut best = Best::new(-Score::INFINITE, window);
         let mut failed = ArrayVec::<Move, MAX_FAILED_MOVES>::new();
+        let mut deferred = ArrayVec::<Candidate, MAX_DEFERRED_MOVES>::new();
         let (mut rank, mut wants_quiets) = (0, true);
         self.data.picker.start(node);
 
@@ -159,18 +161,18 @@ impl Searcher<'_> {
                     continue;
                 }
             }
-            let score = self.search_move::<PV>(node, state, &candidate, &best)?;
-            self.consider::<PV>(&mut best, mv, score, ply);
-            if let Some(statistics) = &mut self.data.statistics {
-                statistics.record_move(node, state, &candidate, failed.len(), best.is_cutoff());
+            let is_busy = self.mark(node, &candidate).is_some_and(Mark::is_set);
+            if is_busy && deferred.try_push(candidate).is_ok() {
+                continue;
             }
+            self.try_move::<PV>(node, state, &candidate, &mut best, &mut failed)?;
             if best.is_cutoff() {
-                self.data.picker.on_cutoff(node, mv, &failed);
-                self.data.stack.count_cutoff(ply);
                 break;
             }
-            if !failed.is_full() {
-                failed.push(mv);
+        }
+        for candidate in &deferred {
+            if !best.is_cutoff() {
+                self.try_move::<PV>(node, state, candidate, &mut best, &mut failed)?;
             }
         }
         if rank == 0 && state.excluded.is_none() {
@@ -179,8 +181,43 @@ impl Searcher<'_> {
         Ok(best)
     }
 
+    /// The move's ABDADA mark, unless this thread works alone or the move is not worth deferring.
+    #[inline(always)]
+    fn mark(&self, node: &Node, candidate: &Candidate) -> Option<Mark<'a>> {
+        let busy = self.busy.filter(|_| node.depth >= ABDADA_MIN_DEPTH && candidate.rank > 0)?;
+        Some(busy.mark(self.data.stack.key(node.ply), candidate.mv))
+    }
+
+    /// Searches a move, and adds it to the `best` so far or to those that `failed` to cut off.
+    #[inline(always)]
+    fn try_move<const PV: bool>(
+        &mut self,
+        node: &Node,
+        state: &NodeState,
+        candidate: &Candidate,
+        best: &mut Best,
+        failed: &mut ArrayVec<Move, MAX_FAILED_MOVES>,
+    ) -> Result<(), Halt> {
+        let mark = self.mark(node, candidate).inspect(|mark| mark.set());
+        let score = self.search_move::<PV>(node, state, candidate, best);
+        if let Some(mark) = mark {
+            mark.clear();
+        }
+        self.consider::<PV>(best, candidate.mv, score?, node.ply);
+        if let Some(statistics) = &mut self.data.statistics {
+            statistics.record_move(node, state, candidate, failed.len(), best.is_cutoff());
+        }
+        if best.is_cutoff() {
+            self.data.picker.on_cutoff(node, candidate.mv, failed);
+            self.data.stack.count_cutoff(node.ply);
+        } else if !failed.is_full() {
+            failed.push(candidate.mv);
+        }
+        Ok(())
+    }
+
     /// The first move gets the whole window. Each later one must beat alpha in a null window first.
-    #[inline]
+    #[inline(always)]
     fn search_move<const PV: bool>(
         &mut self,
         node: &Node,

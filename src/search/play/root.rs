@@ -1,18 +1,18 @@
 //! The root moves of one iteration, shared out over the threads.
 //!
 //! The first move sets a bound. The rest are handed out in ranked order, each to be tested against
-//! that bound by one thread. Where there is only one thing to do, which is to score the first move
-//! or a later one that beat the bound, all threads do it, and help each other through the table.
+//! that bound by one thread. All threads search the first move together, and so they do a later one
+//! that beat the bound. Threads that share a move divide its subtree by [ABDADA](super::abdada).
 
-use std::cmp::Reverse;
-use std::collections::{HashMap, VecDeque};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::abdada::BusyMoves;
 use super::candidate::Candidate;
 use super::node_state::{Best, NodeState};
 use super::parameters::PARALLEL_MIN_DEPTH;
+use super::root_moves::{Queue, RootMoves};
 use super::searcher::{Searcher, Task, ThreadData};
 use super::window::Window;
 use crate::chess::{Checks, Move, Position};
@@ -32,65 +32,12 @@ impl From<Halt> for Interrupted {
     }
 }
 
-/// The root moves that have not been settled, in ranked order.
-struct Queue(Mutex<VecDeque<Candidate>>);
-
-impl Queue {
-    fn lock(&self) -> MutexGuard<'_, VecDeque<Candidate>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn take(&self) -> Option<Candidate> {
-        self.lock().pop_front()
-    }
-
-    fn put_back(&self, candidate: Candidate) {
-        let mut waiting = self.lock();
-        let place = waiting.partition_point(|other| other.rank < candidate.rank);
-        waiting.insert(place, candidate);
-    }
-}
-
-/// What the searches of one root move have shown.
-#[derive(Clone, Copy, Default)]
-struct RootMove {
-    nodes: u64,
-    is_lost: bool,
-}
-
-#[derive(Default)]
-struct RootMoves(Mutex<HashMap<Move, RootMove>>);
-
-impl RootMoves {
-    fn lock(&self) -> MutexGuard<'_, HashMap<Move, RootMove>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Plays `mv` at the root, and records what `search` spends and finds on the position after it.
-    fn search(
-        &self,
-        searcher: &mut Searcher,
-        root: &Position,
-        mv: Move,
-        search: impl FnOnce(&mut Searcher, &Position) -> Result<Score, Halt>,
-    ) -> Result<Score, Halt> {
-        let before = searcher.meter.work().nodes;
-        let next = searcher.make(root, mv, 0);
-        let result = search(searcher, &next);
-        let mut records = self.lock();
-        let record = records.entry(mv).or_default();
-        record.nodes += searcher.meter.work().nodes - before;
-        record.is_lost |= result.as_ref().is_ok_and(|score| score.is_loss());
-        result
-    }
-}
-
 /// Threads that work on one iteration together. Several run in the caller's pool.
 pub struct RootSearch<'a> {
     root: &'a Position,
     searchers: Vec<Searcher<'a>>,
     budget: Arc<Budget>,
-    root_moves: RootMoves,
+    pub root_moves: RootMoves,
     listener: Option<&'a Listener>,
     /// The depth of the iteration in hand, which a search after a fail high may fall short of.
     pub iteration: i32,
@@ -109,6 +56,12 @@ impl<'a> RootSearch<'a> {
             listener: task.listener,
             iteration: 0,
         }
+    }
+
+    /// For threads that are to keep out of each other's way.
+    pub fn deferring(mut self, busy: &'a BusyMoves) -> Self {
+        self.searchers.iter_mut().for_each(|searcher| searcher.busy = Some(busy));
+        self
     }
 
     /// For a search that only helps another.
@@ -135,23 +88,6 @@ impl<'a> RootSearch<'a> {
         self.budget.spent()
     }
 
-    /// The share of this search's nodes that went to the root move `mv`.
-    pub fn node_share(&self, mv: Move) -> f64 {
-        let records = self.root_moves.lock();
-        let total: u64 = records.values().map(|record| record.nodes).sum();
-        records.get(&mv).map_or(0.0, |own| own.nodes as f64 / total.max(1) as f64)
-    }
-
-    /// Those of `moves` that have not been seen to lose, the hardest to refute first.
-    pub fn unrefuted(&self, moves: &[Move]) -> Vec<Move> {
-        let records = self.root_moves.lock();
-        let record = |mv: &Move| records.get(mv).copied().unwrap_or_default();
-        let mut unrefuted = moves.to_vec();
-        unrefuted.retain(|mv| !record(mv).is_lost);
-        unrefuted.sort_by_key(|mv| Reverse(record(mv).nodes));
-        unrefuted
-    }
-
     pub fn seldepth(&self) -> usize {
         self.searchers.iter().map(|searcher| searcher.seldepth).max().unwrap_or(0)
     }
@@ -171,8 +107,7 @@ impl<'a> RootSearch<'a> {
         if self.settle(&queue, &mut best, window, depth).is_ok() {
             return Ok(best);
         }
-        let previous_best_waits =
-            queue.lock().iter().any(|waiting| Some(waiting.mv) == previous_best);
+        let previous_best_waits = previous_best.is_some_and(|mv| queue.contains(mv));
         // A loss says nothing of the root until every move has it.
         let is_better = !previous_best_waits && best.score > window.alpha && !best.score.is_loss();
         Err(Interrupted { improvement: is_better.then_some(best) })
@@ -189,13 +124,13 @@ impl<'a> RootSearch<'a> {
         let searcher = &mut self.searchers[0];
         searcher.meter.join_round();
         searcher.data.picker.start(&node);
-        let mut ranked = VecDeque::with_capacity(moves.len());
+        let mut ranked = Vec::with_capacity(moves.len());
         while let Some(pick) = searcher.next_move(&node)? {
             if moves.contains(&pick.mv) {
-                ranked.push_back(Candidate::new(&node, &checks, pick, ranked.len()));
+                ranked.push(Candidate::new(&node, &checks, pick, ranked.len()));
             }
         }
-        Ok(Queue(Mutex::new(ranked)))
+        Ok(Queue::new(ranked))
     }
 
     /// Empties the queue, or stops at a move that fails high, and leaves the best move in `best`.
@@ -206,10 +141,10 @@ impl<'a> RootSearch<'a> {
         mut window: Window,
         depth: i32,
     ) -> Result<(), Halt> {
-        let mut next = queue.take();
+        let mut next = queue.hand_out();
         while let Some(candidate) = next {
-            let scored = self.search_together(&candidate, window, depth);
-            let line = scored.inspect_err(|Halt| queue.put_back(candidate))?;
+            let line = self.search_together(&candidate, window, depth)?;
+            queue.settle(candidate.mv);
             if line.score > best.score {
                 window.alpha = window.alpha.max(line.score);
                 *best = line;
@@ -230,16 +165,15 @@ impl<'a> RootSearch<'a> {
         depth: i32,
     ) -> Result<Line, Halt> {
         announce_move(self.listener, self.iteration, candidate);
-        let lines = self.race(depth, |searcher, node, root_moves| {
-            let score = root_moves
-                .search(searcher, node.position, candidate.mv, |searcher, next| {
+        let mut lines = self.race(depth, |searcher, node, root_moves| {
+            let score =
+                root_moves.search(searcher, node.position, candidate.mv, |searcher, next| {
                     searcher.full_window_search(node, &NodeState::ROOT, candidate, next, window)
-                })
-                .ok()?;
+                })?;
             searcher.data.stack.update_pv(0, candidate.mv);
-            Some(Line { score, moves: searcher.data.stack.pv(0).to_vec() })
-        });
-        lines.into_iter().next().ok_or(Halt)
+            Ok(Line { score, moves: searcher.data.stack.pv(0).to_vec() })
+        })?;
+        Ok(lines.swap_remove(0))
     }
 
     /// Hands out the waiting moves until one beats `alpha` or none is left.
@@ -251,39 +185,46 @@ impl<'a> RootSearch<'a> {
     ) -> Result<Option<Candidate>, Halt> {
         let (listener, iteration) = (self.listener, self.iteration);
         let best = &Best::new(alpha, Window::just_above(alpha));
+        queue.recall();
         let fail_highs = self.race(depth, |searcher, node, root_moves| {
-            loop {
-                let candidate = queue.take()?;
+            while let Some(candidate) = queue.hand_out() {
                 announce_move(listener, iteration, &candidate);
-                let tested =
-                    root_moves.search(searcher, node.position, candidate.mv, |searcher, next| {
+                let score = root_moves.search(
+                    searcher,
+                    node.position,
+                    candidate.mv,
+                    |searcher, next| {
                         searcher.null_window_search(node, &NodeState::ROOT, &candidate, next, best)
-                    });
-                if tested.inspect_err(|Halt| queue.put_back(candidate)).ok()? > alpha {
-                    return Some(candidate);
+                    },
+                )?;
+                if score > alpha {
+                    return Ok(Some(candidate));
                 }
+                queue.settle(candidate.mv);
             }
-        });
-        let mut fail_highs = fail_highs.into_iter();
-        let first = fail_highs.next();
-        fail_highs.for_each(|other| queue.put_back(other));
-        if first.is_some() || queue.lock().is_empty() { Ok(first) } else { Err(Halt) }
+            Ok(None)
+        })?;
+        Ok(fail_highs.into_iter().flatten().next())
     }
 
-    /// Runs `job` on every thread. The first to come back with something halts the others.
+    /// Runs `job` on every thread. The first to finish halts the others. Returns the results of those
+    /// that finished, which are at least one.
     fn race<T: Send>(
         &mut self,
         depth: i32,
-        job: impl Fn(&mut Searcher<'a>, &Node, &RootMoves) -> Option<T> + Sync,
-    ) -> Vec<T> {
+        job: impl Fn(&mut Searcher<'a>, &Node, &RootMoves) -> Result<T, Halt> + Sync,
+    ) -> Result<Vec<T>, Halt> {
         let (root, root_moves) = (self.root, &self.root_moves);
         let job = |searcher: &mut _| job(searcher, &Node { depth, ..Node::root(root) }, root_moves);
         self.searchers.iter_mut().for_each(|searcher| searcher.meter.join_round());
         if self.searchers.len() == 1 || depth < PARALLEL_MIN_DEPTH {
-            return job(&mut self.searchers[0]).into_iter().collect();
+            return Ok(vec![job(&mut self.searchers[0])?]);
         }
-        let run = |searcher: &mut Searcher<'a>| job(searcher).inspect(|_| self.budget.end_round());
-        self.searchers.par_iter_mut().with_max_len(1).filter_map(run).collect()
+        let run =
+            |searcher: &mut Searcher<'a>| job(searcher).inspect(|_| self.budget.end_round()).ok();
+        let results: Vec<_> =
+            self.searchers.par_iter_mut().with_max_len(1).filter_map(run).collect();
+        if results.is_empty() { Err(Halt) } else { Ok(results) }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::abdada::BusyMoves;
 use super::correction::{self, CorrectionHistory};
 use super::node_state::{Best, StaticEval};
 use super::parameters::EXTENSION_REACH;
@@ -38,6 +39,7 @@ pub struct Task<'a> {
 
 /// What a thread keeps between searches: its histories, and buffers so that no node allocates.
 pub struct ThreadData {
+    /// Shared by the threads of one engine.
     pub(super) corrections: CorrectionHistory,
     pub(super) picker: Box<dyn MovePicker>,
     pub(super) captures: Vec<ScoredMoves>,
@@ -49,17 +51,24 @@ pub struct ThreadData {
 }
 
 impl ThreadData {
-    pub fn new(net: &Arc<Net>, picker: Box<dyn MovePicker>) -> Self {
-        Self {
-            corrections: CorrectionHistory::default(),
-            picker,
+    /// For so many `threads` that search together.
+    pub fn for_threads(
+        threads: usize,
+        net: &Arc<Net>,
+        new_picker: impl Fn() -> Box<dyn MovePicker>,
+    ) -> Vec<Self> {
+        let corrections = CorrectionHistory::default();
+        let one = |_| Self {
+            corrections: corrections.clone(),
+            picker: new_picker(),
             captures: (0..MAX_PLY).map(|_| ScoredMoves::default()).collect(),
             stack: Stack::default(),
             evaluator: Evaluator::with_net(net.clone(), MAX_PLY),
             statistics: None,
             #[cfg(feature = "lab")]
             sampler: None,
-        }
+        };
+        (0..threads).map(one).collect()
     }
 
     pub fn clear(&mut self) {
@@ -74,6 +83,7 @@ pub struct Searcher<'a> {
     pub data: &'a mut ThreadData,
     pub tt: &'a TranspositionTable,
     pub syzygy: &'a Syzygy<'a>,
+    pub busy: Option<&'a BusyMoves>,
     handicap: Option<Handicap>,
     pub meter: Meter,
     /// Whether a move may be reduced or skipped for coming late.
@@ -96,6 +106,7 @@ impl<'a> Searcher<'a> {
             data,
             tt,
             syzygy,
+            busy: None,
             handicap,
             meter,
             selective: task.settings.selective,
