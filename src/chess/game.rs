@@ -67,6 +67,15 @@ impl Game {
         &self.moves
     }
 
+    /// The game with these legal `moves` added.
+    pub fn after(&self, moves: &[Move]) -> Self {
+        let mut game = self.clone();
+        for &mv in moves {
+            game.play(mv);
+        }
+        game
+    }
+
     /// The position after the last move.
     pub fn position(&self) -> &Position {
         &self.position

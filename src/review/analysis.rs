@@ -81,9 +81,7 @@ impl Analysis {
     }
 
     pub fn game_at(&self, ply: usize) -> Game {
-        let mut game = self.start.clone();
-        self.moves[..ply].iter().for_each(|&mv| game.play(mv));
-        game
+        self.start.after(&self.moves[..ply])
     }
 
     /// Later positions are always asked for first, as another thread may be busy with the earlier.

@@ -3,7 +3,7 @@
 
 use super::attack::Attack;
 use super::board::at_stake;
-use super::material::{TACTIC_MOVES, combination};
+use super::tactics::{self, TACTIC_MOVES};
 use crate::chess::{Move, Position};
 use crate::review::reason::Reason;
 
@@ -22,8 +22,7 @@ pub fn hidden_tactic(attack: &Attack, end: usize) -> Option<Hidden> {
         let does = if moves == 1 { "is mate".into() } else { format!("forces mate in {moves}") };
         side.finding(side.mate_motif(), ply + 1, &does)
     } else {
-        let moves = (ply - attack.first()) / 2 + TACTIC_MOVES;
-        side.plies(moves).find_map(|ply| combination(&side, ply))?
+        tactics::find(&side, (ply - attack.first()) / 2 + TACTIC_MOVES)?
     };
     if reason.ply + attack.first() < ply {
         return Some(Hidden::OnTheLine(Reason { proof_plies: 0, ..reason }));

@@ -3,8 +3,9 @@
 use super::attack::Attack;
 use super::board::{counted, listed, the};
 use super::concession::Hidden;
+use super::tactics::{self, TACTIC_MOVES};
 use super::variation::{Trade, Variation};
-use super::{concession, defenders, endings, king, lines, targets};
+use super::{concession, endings, targets};
 use crate::chess::{Color, Game, Move, Piece, Position, pawn_value};
 use crate::review::reason::{Motif, Reason};
 use crate::search::Line;
@@ -18,21 +19,6 @@ const REVENGE_PLIES: usize = 3;
 pub const SPELLED_PLIES: usize = 7;
 /// A fall in the score of this much is explained even by material that is won beyond the horizon.
 const LARGE_FALL_CENTIPAWNS: i32 = 200;
-/// A tactic must be one of the attacker's first so many moves.
-pub const TACTIC_MOVES: usize = 3;
-
-/// Each looks at the attacker's move at one ply.
-const TACTICS: [fn(&Attack, usize) -> Option<Reason>; 9] = [
-    king::back_rank_tactic,
-    targets::fork,
-    lines::discovered_attack,
-    lines::skewer,
-    lines::pin,
-    lines::pinned_guard,
-    defenders::removed,
-    defenders::distracted,
-    targets::trapped,
-];
 
 /// The trades of `line`, without what the same side wins from the same piece in `other`.
 pub fn own_trades(line: &Variation, other: &Variation, plies: usize) -> Vec<Trade> {
@@ -81,10 +67,7 @@ pub fn thrown_away(position: &Position, mv: Move, best: &Line, reply: &Line) -> 
     let game = Game::new(position.clone());
     let played = Variation::new(&game, [&[mv], &reply.moves[..]].concat(), -reply.score);
     let better = Variation::new(&game, best.moves.clone(), best.score);
-    let net = |line: &Variation, plies| -> i32 {
-        let trades = line.trades(plies).into_iter();
-        trades.map(|it| if it.winner == position.turn() { it.pawns } else { -it.pawns }).sum()
-    };
+    let net = |line: &Variation, plies| line.net_gain(position.turn(), plies);
     let shortfall = |plies| net(&better, plies) - net(&played, plies);
     shortfall(2).min(shortfall(2 * TACTIC_MOVES))
 }
@@ -103,22 +86,18 @@ pub fn explain(mut attacks: [&Attack; 2]) -> Vec<Reason> {
 
 /// The nearest tactic that wins one of the prizes.
 fn tactic(attack: &Attack) -> Option<Reason> {
-    let combination = || attack.plies(TACTIC_MOVES).find_map(|ply| combination(attack, ply));
-    targets::loose_piece(attack).or_else(combination)
+    targets::loose_piece(attack).or_else(|| tactics::find(attack, TACTIC_MOVES))
 }
 
-pub fn combination(attack: &Attack, ply: usize) -> Option<Reason> {
-    TACTICS.iter().find_map(|find| find(attack, ply))
-}
-
-fn main_prize<'a>(attack: &'a Attack) -> Option<&'a Trade> {
-    attack.prizes.iter().rev().max_by_key(|prize| prize.pawns)
+/// The first of the greatest.
+fn main_prize(trades: &[Trade]) -> Option<&Trade> {
+    trades.iter().rev().max_by_key(|prize| prize.pawns)
 }
 
 /// How the prizes are won, with enough of the line to show that they are, and then why the defender
 /// did not keep them.
 fn how_won(attack: &Attack) -> Option<Vec<Reason>> {
-    let prize = main_prize(attack)?;
+    let prize = main_prize(&attack.prizes)?;
     let promotion = || endings::promotion(attack, prize);
     let is_quiet = attack.line.victim(prize.ply).is_none();
     let named = is_quiet.then(promotion).flatten().or_else(|| tactic(attack));
@@ -144,10 +123,7 @@ fn how_won(attack: &Attack) -> Option<Vec<Reason>> {
 
 /// The most that the attacker wins in this line alone, however far down it.
 pub fn won_late(attack: &Attack) -> Option<Reason> {
-    let total = |line: &Variation| -> i32 {
-        let trades = line.trades(usize::MAX).into_iter();
-        trades.map(|it| if it.winner == attack.attacker { it.pawns } else { -it.pawns }).sum()
-    };
+    let total = |line: &Variation| line.net_gain(attack.attacker, usize::MAX);
     let gain = total(attack.line);
     let is_worth_telling = attack.pawns > 0 || attack.fall() >= LARGE_FALL_CENTIPAWNS;
     if !is_worth_telling || gain <= total(attack.other).max(0) {
@@ -155,7 +131,7 @@ pub fn won_late(attack: &Attack) -> Option<Reason> {
     }
     let mut trades = own_trades(attack.line, attack.other, usize::MAX);
     trades.retain(|it| it.winner == attack.attacker && it.ply >= attack.first());
-    let prize = trades.iter().rev().max_by_key(|it| it.pawns)?;
+    let prize = main_prize(&trades)?;
     endings::promotion(attack, prize).or_else(|| balance(attack, prize))
 }
 

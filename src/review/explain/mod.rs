@@ -12,6 +12,7 @@ mod king;
 mod lines;
 mod material;
 mod positional;
+mod tactics;
 mod targets;
 #[cfg(test)]
 mod tests;

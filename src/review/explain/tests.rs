@@ -264,8 +264,15 @@ fn any_line_gives_whole_sentences_about_pieces_that_are_there() {
                 && !sentence.contains(" ,")
                 && !sentence.ends_with([' ', '.', ':']);
             assert!(is_whole && sentence.contains(|it: char| it.is_ascii_digit()), "{reason:?}");
-            let is_of_side_line = sentence.starts_with("If instead");
-            for (piece, square) in named_pieces(sentence).into_iter().filter(|_| !is_of_side_line) {
+            if let Some(side_line) = sentence.strip_prefix("If instead ") {
+                positions.truncate(reason.ply + 1);
+                let (concession, rest) = side_line.split_once(", ").unwrap();
+                for san in concession.split(' ').chain(rest.split(' ').take(1)) {
+                    let last = &positions[positions.len() - 1];
+                    positions.push(last.after(last.parse_move(san).unwrap()));
+                }
+            }
+            for (piece, square) in named_pieces(sentence) {
                 let is_there = |position: &Position| position.piece_on(square) == Some(piece);
                 assert!(positions[reason.ply..].iter().any(is_there), "{start}: {reason:?}");
             }

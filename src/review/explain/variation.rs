@@ -44,8 +44,7 @@ impl Variation {
 
     /// The best line that follows this one until `ply`, and then plays one of `choices`.
     pub fn deviation(&self, ply: usize, choices: Vec<Move>, search: Search) -> Option<Self> {
-        let mut game = self.start.clone();
-        self.moves[..ply].iter().for_each(|&mv| game.play(mv));
+        let game = self.start.after(&self.moves[..ply]);
         let rest = (!choices.is_empty()).then(|| search(&game, choices))??;
         let score = if ply.is_multiple_of(2) { rest.score } else { -rest.score };
         Some(Self::new(&self.start, [&self.moves[..ply], &rest.moves].concat(), score))
@@ -119,6 +118,12 @@ impl Variation {
             .filter(|chain| chain[0] < plies)
             .filter_map(|it| self.trade(it))
             .collect()
+    }
+
+    /// The pawns that `color` wins on balance, in the trades that start within `plies`.
+    pub fn net_gain(&self, color: Color, plies: usize) -> i32 {
+        let trades = self.trades(plies).into_iter();
+        trades.map(|it| if it.winner == color { it.pawns } else { -it.pawns }).sum()
     }
 
     fn trade(&self, plies: Vec<usize>) -> Option<Trade> {

@@ -109,8 +109,7 @@ fn score(wdl: Wdl, ply: usize) -> Score {
 impl Grade {
     /// Allows for the game's clock and repetitions. `mv` leads to `wdl`, and to a zeroing in `plies`.
     fn in_game(game: &Game, mv: Move, wdl: Wdl, plies: u32) -> Self {
-        let mut after = game.clone();
-        after.play(mv);
+        let after = game.after(&[mv]);
         let next = after.position();
         if after.outcome().is_some() && !next.is_checkmate() {
             return Self { wdl: Wdl::Draw, haste: 0 };
