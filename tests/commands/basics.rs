@@ -67,7 +67,10 @@ fn order_says_why_each_move_ranks_where_it_does() {
     assert!(row("standard", "Qxh7").contains("but loses material"));
     assert!(row("threats", "Qf3").contains("escapes"));
     let mate = row("tension", "Qxf7#");
-    assert!(mate.contains("% gives checkmate") && mate.contains("first by the C5 key"), "{mate}");
+    assert!(mate.contains("% gives checkmate") && !mate.contains("C5 key"), "{mate}");
+    let table = stdout(&["order", FIXTURE, "--ordering", "tension"]);
+    let promoted: Vec<_> = table.lines().filter(|row| row.contains("by the C5 key")).collect();
+    assert!(matches!(promoted[..], [row] if row.contains("a quiet move")), "{table}");
     assert!(row("tension", "Qh6").contains("ranked down for safety or check on the new square"));
 }
 

@@ -44,6 +44,13 @@ impl<const CACHE_ENTRIES: usize> FirstByKey<CACHE_ENTRIES> {
         }
     }
 
+    /// The move that it last promoted at this node.
+    pub fn choice(&self, node: &Node) -> Option<Move> {
+        let hash = node.position.key();
+        let entry = self.cache[hash as usize % CACHE_ENTRIES];
+        entry.filter(|&(known, _)| known == hash).map(|(_, mv)| mv)
+    }
+
     /// Adds `bonus` to the score of the first by the key among the best of `moves`.
     #[cold]
     pub fn promote(

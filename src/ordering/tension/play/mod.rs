@@ -17,7 +17,6 @@ use cozy_chess::PieceMoves;
 use super::key::{self, FirstByKey};
 use super::parts::Parts;
 use crate::chess::{MAX_MOVES, Move, Piece};
-use crate::ordering::c5::LazyC5;
 use crate::ordering::parameters as p;
 use crate::ordering::staged::Scorer;
 use crate::ordering::threats::ThreatScorer;
@@ -184,8 +183,7 @@ impl Scorer for PolicyScorer {
         let Some(explanation) = self.explanation(node, mv) else {
             return self.threats.remarks(node, mv);
         };
-        let first = LazyC5::default().next_best(node, &mut Meter::unlimited());
-        let is_first = self.parts.contains(Parts::KEY) && first.is_ok_and(|it| it == Some(mv));
-        explanation.remarks().chain(is_first.then(|| "first by the C5 key".into())).collect()
+        let is_promoted = self.first_by_key.choice(node) == Some(mv);
+        explanation.remarks().chain(is_promoted.then(|| "promoted by the C5 key".into())).collect()
     }
 }
