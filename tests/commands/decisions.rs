@@ -1,5 +1,7 @@
 //! `tension decisions`.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 use tension::Position;
 
@@ -53,6 +55,30 @@ fn every_move_can_be_given_a_result() {
     assert!(decisions(&[]).iter().any(is_unknown));
     let nodes = decisions(&["--every-move"]);
     assert!(nodes.len() > 10 && !nodes.iter().any(is_unknown));
+}
+
+#[test]
+fn the_hash_move_comes_first_and_only_orderings_with_histories_export_them() {
+    let nodes = decisions(&[]);
+    let with_hash_move: Vec<_> = nodes.iter().filter(|it| !it["hash_move"].is_null()).collect();
+    assert!(with_hash_move.len() > 10 && with_hash_move.len() < nodes.len());
+    assert!(with_hash_move.iter().all(|node| node["move"][0] == node["hash_move"]));
+
+    let signs = |nodes: &[Value]| -> BTreeSet<i64> {
+        let histories = nodes.iter().flat_map(|node| list(node, "history"));
+        histories.map(|it| it.as_i64().unwrap().signum()).collect()
+    };
+    assert_eq!(signs(&nodes), [-1, 0, 1].into());
+    assert_eq!(signs(&decisions(&["--ordering", "forcing"])), [0].into());
+}
+
+#[test]
+fn long_searches_give_deeper_nodes() {
+    let deepest = |options: &[&str]| {
+        let command = [&["decisions", "--games", "2", "--nodes", "100"], options].concat();
+        parse(&stdout(&command)).iter().filter_map(|node| node["depth"].as_i64()).max().unwrap()
+    };
+    assert!(deepest(&["--long-nodes", "10000"]) > deepest(&[]) + 1);
 }
 
 #[test]

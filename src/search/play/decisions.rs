@@ -7,6 +7,7 @@ use super::sampler::{Attempt, Decision, Sampler};
 use super::searcher::Searcher;
 use super::statistics::NodeKind;
 use super::window::Window;
+use crate::chess::Move;
 use crate::ordering::{Node, Pick};
 use crate::work::{Halt, Meter};
 
@@ -54,13 +55,10 @@ impl Searcher<'_> {
         let ends = picks.iter().skip(1).map(|&(_, start)| start).chain([self.meter.work().nodes]);
         let attempt = |(&(pick, start), end): (&(Pick, u64), u64)| {
             let works = (end > start).then(|| best.mv == Some(pick.mv));
-            Attempt { pick, history: 0, nodes: end - start, works }
+            Attempt { pick, history: histories[&pick.mv], nodes: end - start, works }
         };
         let mut moves = picks.iter().zip(ends).map(attempt).collect();
-        self.complete(node, state, &best, &mut moves)?;
-        for attempt in &mut moves {
-            attempt.history = histories[&attempt.pick.mv];
-        }
+        self.complete(node, state, &best, &histories, &mut moves)?;
         let decision = Decision {
             position: node.position.clone(),
             ply: node.ply,
@@ -92,6 +90,7 @@ impl Searcher<'_> {
         node: &Node,
         state: &NodeState,
         best: &Best,
+        histories: &HashMap<Move, i32>,
         moves: &mut Vec<Attempt>,
     ) -> Result<(), Halt> {
         let every_move = self.sampler().sampling.every_move;
@@ -100,7 +99,7 @@ impl Searcher<'_> {
         self.data.picker.start(node);
         while let Some(pick) = self.next_move(node)? {
             if moves.iter().all(|known| known.pick.mv != pick.mv) {
-                moves.push(Attempt { pick, history: 0, nodes: 0, works: None });
+                moves.push(Attempt { pick, history: histories[&pick.mv], nodes: 0, works: None });
             }
         }
         let bar = if best.is_cutoff() { best.window.beta - 1 } else { best.window.alpha };
