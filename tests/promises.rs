@@ -1,12 +1,13 @@
-//! What a program written against the first release may use. It must go on compiling and working.
+//! What a program that follows the docs may use. It must go on compiling and working.
 
 mod common;
 
 use std::error::Error;
 
 use tension::{
-    C5Key, Color, Engine, Evaluator, FenError, Field, Limits, Move, MoveError, OptionError,
-    Ordering, Position, Ranker, Rays, Report, Settings, SetupError, Square, UnknownOrdering,
+    C5Key, Color, Engine, Evaluator, FenError, Field, Halt, Limits, Meter, Move, MoveError,
+    MovePicker, Node, OptionError, Ordering, Pick, Piece, Position, Ranker, Rays, RegisterError,
+    Report, ScoredLists, Settings, SetupError, Square, UnknownOrdering,
 };
 
 #[test]
@@ -43,16 +44,69 @@ fn every_public_item_is_still_there() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
+/// Tries the king's moves first, through every method that an ordering may implement.
+#[derive(Default)]
+struct KingFirst(ScoredLists);
+
+impl MovePicker for KingFirst {
+    fn start(&mut self, node: &Node) {
+        let _: Option<Move> = node.hash_move();
+        self.0.fill(node, |piece, mv| {
+            1000 * i32::from(piece == Piece::King) + node.gain(mv) + node.field().tension(mv.to)
+        });
+    }
+
+    fn next(&mut self, node: &Node, meter: &mut Meter) -> Result<Option<Pick>, Halt> {
+        meter.probe()?;
+        Ok(self.0.take_best(node).map(|mv| Pick::new(mv).with_prior(0)))
+    }
+
+    fn skip_quiets(&mut self, _: &Node) {}
+    fn on_cutoff(&mut self, _: &Node, _: Move, _: &[Move]) {}
+    fn on_fail_low(&mut self, _: &Node) {}
+    fn on_re_search(&mut self, _: &Node, _: Move, _: bool) {}
+    fn on_evaluation(&mut self, _: &Node, _: i32) {}
+    fn clear(&mut self) {}
+
+    fn history_score(&self, _: &Node, _: Move) -> i32 {
+        0
+    }
+
+    fn reason(&self, _: &Node, _: Move) -> String {
+        String::new()
+    }
+
+    fn probability(&self, _: &Node, _: Move) -> Option<f64> {
+        None
+    }
+}
+
+#[test]
+fn an_ordering_of_ones_own_can_be_registered_and_searched_with() -> Result<(), Box<dyn Error>> {
+    let register =
+        || Ordering::register("king-first", "the king", || Box::new(KingFirst::default()));
+    register()?;
+    let _: RegisterError = register().unwrap_err();
+    let position: Position = common::FIXTURE.parse()?;
+    let first = Ranker::new("king-first".parse()?).rank(&position).next();
+    assert_eq!(first.map(|mv| mv.from), Some(Square::E1));
+
+    let mut settings = Settings::default();
+    settings.set("Ordering", "king-first")?;
+    let report = Engine::new(settings)?.analyse(&position, &Limits::depth(2));
+    assert!(report.best_move() == Some(position.parse_move("Qxf7#")?) && report.probes() > 0);
+    Ok(())
+}
+
 #[test]
 fn every_ordering_keeps_its_name() {
-    let whole = "unordered random forcing standard c5 c5-hash exchange tension"
+    let whole = "unordered random forcing standard threats c5 c5-hash exchange tension"
         .split(' ')
         .map(String::from);
     let c5 = "reply-material reply-field capture target flips replies"
         .split(' ')
         .map(|it| format!("c5-no-{it}"));
-    let tension =
-        "policy shortcut field horizon key safety threats king replies window history squares";
+    let tension = "policy shortcut field horizon key safety threats king replies window history squares counts";
     for name in whole.chain(c5).chain(tension.split(' ').map(|it| format!("tension-no-{it}"))) {
         assert_eq!(name.parse::<Ordering>().unwrap().to_string(), name);
     }
@@ -62,11 +116,13 @@ fn every_ordering_keeps_its_name() {
 fn every_uci_option_and_command_is_still_offered() {
     let offered = common::run_with_input(&[], b"uci\n").stdout;
     let options = "Hash,Clear Hash,Threads,Parallel,Ordering,Count Probes,Selective,MultiPV,Ponder,\
-        Move Overhead,UCI_Chess960,SyzygyPath,EvalFile,UCI_ShowWDL,UCI_LimitStrength,UCI_Elo";
+        Move Overhead,UCI_Chess960,SyzygyPath,EvalFile,UCI_ShowWDL,UCI_LimitStrength,UCI_Elo,\
+        SyzygyProbeLimit,OwnBook,BookFile";
     for option in options.split(',') {
         assert!(offered.contains(&format!("option name {option} type")), "{option}");
     }
-    let commands = "bench perft field order serve solve experiment prove verify corpus match completions train";
+    let commands = "bench perft field order serve solve experiment prove verify corpus match completions \
+        train review mate stats tournament genfens spsa decisions";
     for command in commands.split(' ') {
         assert!(common::stdout(&[command, "--help"]).contains("Usage"));
     }
