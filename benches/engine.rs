@@ -1,4 +1,4 @@
-//! The field, the net, each ordering and the search, on the level middlegames.
+//! The board, the field, the net, each ordering and the search, on the level middlegames.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -43,6 +43,20 @@ fn count_square_by_square(board: &Board) -> [[u8; Color::NUM]; Square::NUM] {
     })
 }
 
+fn board(criterion: &mut Criterion) {
+    let positions = middlegames::<Position>();
+    let mut group = criterion.benchmark_group("board");
+    group.throughput(Throughput::Elements(positions.len() as u64));
+    group.bench_function("generate", |b| b.iter(|| for_each(&positions, Position::legal_moves)));
+
+    let moves: Vec<_> = positions
+        .iter()
+        .flat_map(|it| it.legal_moves().into_iter().map(move |mv| (it, mv)))
+        .collect();
+    group.throughput(Throughput::Elements(moves.len() as u64));
+    group.bench_function("make", |b| b.iter(|| for_each(&moves, |&(it, mv)| it.try_after(mv))));
+}
+
 fn field(criterion: &mut Criterion) {
     let (positions, boards) = (middlegames::<Position>(), middlegames::<Board>());
     let mut group = criterion.benchmark_group("field");
@@ -71,6 +85,13 @@ fn net(criterion: &mut Criterion) {
         group
             .bench_function(name, |b| b.iter(|| for_each(&positions, |it| evaluator.evaluate(it))));
     }
+
+    // Unrelated positions share few inputs, so this is the cost of a refresh.
+    let (unrelated, mut evaluator) = (middlegames::<Position>(), Evaluator::new());
+    group.throughput(Throughput::Elements(unrelated.len() as u64));
+    group.bench_function("refresh", |b| {
+        b.iter(|| for_each(&unrelated, |it| evaluator.evaluate(it)))
+    });
 }
 
 fn orderings(criterion: &mut Criterion) {
@@ -136,5 +157,5 @@ fn threads(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, field, net, orderings, search, threads);
+criterion_group!(benches, board, field, net, orderings, search, threads);
 criterion_main!(benches);
