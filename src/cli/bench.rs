@@ -25,7 +25,8 @@ impl Bench {
             writeln!(out, "{:>9} {:>8}  {:<7} {:>6}  position", "nodes", "probes", "move", "score");
         let totals = bench::Bench::run(settings, self.depth, |position, report| {
             let best = report.best_move().map(|mv| position.san(mv)).unwrap_or_default();
-            let (nodes, probes, score) = (report.nodes(), report.probes(), report.lines[0].score);
+            let (nodes, probes, score) =
+                (report.nodes(), report.probes(), report.lines[0].score.normalised(position));
             if written.is_ok() {
                 written = writeln!(out, "{nodes:>9} {probes:>8}  {best:<7} {score:>6}  {position}");
             }

@@ -6,7 +6,7 @@ mod positions;
 use std::io::Write;
 use std::path::PathBuf;
 
-use crate::train::{Store, chances};
+use crate::train::chances;
 
 /// Make self-play data for the trainer, and fit the chances of a win to it
 #[derive(clap::Args)]
@@ -25,11 +25,11 @@ enum Step {
 
 /// Fit the model that turns a score into the chances of a win, a draw and a loss
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  tension train wdl data")]
+#[command(after_help = "Example:\n  tension train wdl games.pgn")]
 struct Wdl {
-    /// Folders of data
-    #[arg(value_name = "DIR", required = true)]
-    folders: Vec<PathBuf>,
+    /// The PGN of matches that this build played against itself, or folders of self-play data
+    #[arg(value_name = "FILE|DIR", required = true)]
+    sources: Vec<PathBuf>,
 }
 
 impl Train {
@@ -44,8 +44,7 @@ impl Train {
 
 impl Wdl {
     fn run(self, out: &mut dyn Write) -> anyhow::Result<()> {
-        let stores: Vec<_> = self.folders.iter().map(|folder| Store(folder)).collect();
-        let chances::Fit { model, loss } = chances::fit(&stores)?;
+        let chances::Fit { model, loss } = chances::fit(&self.sources)?;
         Ok(writeln!(out, "{model:?}\nLog loss: {loss:.4}")?)
     }
 }

@@ -10,10 +10,11 @@ const MAX_CENTIPAWNS: i32 = 1000;
 
 pub fn of(verdicts: &[Verdict], color: Color) -> Option<f64> {
     let first = verdicts.first()?;
+    let before = first.best_score.normalised(&first.position).centipawns();
     let start = match first.position.turn() {
         _ if first.position == Position::default() => START_CENTIPAWNS,
-        Color::White => first.best_score.centipawns(),
-        Color::Black => -first.best_score.centipawns(),
+        Color::White => before,
+        Color::Black => -before,
     };
     let sign = if color == Color::White { 1 } else { -1 };
     let scores = [start].into_iter().chain(verdicts.iter().map(|it| it.score.centipawns()));

@@ -4,7 +4,7 @@ use super::explain::{SHORT_MATE_MOVES, thrown_away};
 use super::reason::{Branch, Reason};
 use crate::chess::{Color, Move, Position};
 use crate::eval::layers;
-use crate::search::{Line, Score};
+use crate::search::{Line, NormalisedScore, Score};
 
 /// The lead that multiplies the odds of scoring by e, as the net was trained to have it.
 pub const CENTIPAWNS_PER_LOGIT: f64 = layers::CENTIPAWNS as f64;
@@ -47,7 +47,7 @@ pub struct Verdict {
     /// Before the move, for the side that makes it.
     pub best_score: Score,
     /// After the move, for White.
-    pub score: Score,
+    pub score: NormalisedScore,
     /// In expected points, against the best move.
     pub loss: f64,
     /// All that follows is empty unless there is a grade.
@@ -65,11 +65,12 @@ impl Verdict {
     /// `best` is the best play before `mv`, and `reply` the best after it.
     pub(super) fn new(position: &Position, mv: Move, best: &Line, reply: &Line) -> Self {
         let (better, refutation, reasons, solution) = Default::default();
+        let after = reply.score.normalised(&position.after(mv));
         Self {
             position: position.clone(),
             mv,
             best_score: best.score,
-            score: if position.turn() == Color::White { -reply.score } else { reply.score },
+            score: if position.turn() == Color::White { -after } else { after },
             loss: loss(mv, best, reply),
             grade: grade(position, mv, best, reply),
             better,

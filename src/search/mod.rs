@@ -9,6 +9,7 @@ mod limits;
 pub mod mate;
 #[cfg(test)]
 mod node_counts;
+mod normalised;
 mod play;
 mod report;
 mod score;
@@ -19,6 +20,7 @@ mod tt;
 
 pub use engine::{Engine, SetupError};
 pub use limits::{Clock, Limits};
+pub use normalised::NormalisedScore;
 #[cfg(feature = "lab")]
 pub use play::{sampler, statistics};
 pub use report::{Line, Listener, Progress, Report};

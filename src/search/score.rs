@@ -1,6 +1,5 @@
 //! Scores in play: centipawns, with mates beyond them by their distance.
 
-use std::fmt;
 use std::ops::{Add, Neg, Sub};
 
 use crate::ordering::MAX_PLY;
@@ -14,7 +13,8 @@ const DECISIVE_THRESHOLD: i32 = TABLE_WIN - 4 * MAX_PLY as i32;
 /// Leaves room for the search to add margins to an evaluation without making it decisive.
 const EVALUATION_LIMIT: i32 = 25_000;
 
-/// The worth of a position to the side to move. It displays as `+0.35`, `#3` or `#-2`.
+/// The worth of a position to the side to move. It is in the search's own centipawns, and must be
+/// [normalised](Self::normalised) to be shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Score(i32);
 
@@ -125,15 +125,6 @@ impl Sub<i32> for Score {
     }
 }
 
-impl fmt::Display for Score {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.mate_moves() {
-            Some(moves) => f.pad(&format!("#{moves}")),
-            None => f.pad(&format!("{:+.2}", self.0 as f64 / 100.0)),
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -149,7 +140,7 @@ mod tests {
     fn mates_count_moves_from_the_root() {
         let scores =
             [-Score::mated_at(1), -Score::mated_at(5), Score::mated_at(4), Score::DRAW - 7];
-        assert_eq!(scores.map(|score| score.to_string()), ["#1", "#3", "#-2", "-0.07"]);
+        assert_eq!(scores.map(Score::mate_moves), [Some(1), Some(3), Some(-2), None]);
         assert_eq!(Score::mated_at(4).seen_from_above(3), Score::mated_at(7));
         assert_eq!((-Score::mated_at(5)).seen_from_above(-2), -Score::mated_at(3));
     }

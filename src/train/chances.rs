@@ -1,4 +1,6 @@
-//! Fitting the model behind `UCI_ShowWDL` to self-play, by maximum likelihood.
+//! Fitting the model behind normalised scores and `UCI_ShowWDL` to games, by maximum likelihood.
+
+use std::path::PathBuf;
 
 use rayon::prelude::*;
 
@@ -19,13 +21,19 @@ pub struct Fit {
     pub loss: f64,
 }
 
-pub fn fit(stores: &[Store]) -> Result<Fit, TrainError> {
+/// Each source is a folder of self-play data, or the PGN of a match that this build played.
+pub fn fit(sources: &[PathBuf]) -> Result<Fit, TrainError> {
     let mut samples = Vec::new();
-    for store in stores {
-        for path in store.files()? {
-            samples.extend(data::read(&path)?.into_iter().filter(|sample| sample.is_quiet));
+    for source in sources {
+        if source.is_dir() {
+            for path in Store(source).files()? {
+                samples.extend(data::read(&path)?);
+            }
+        } else {
+            samples.extend(data::read_match(source)?);
         }
     }
+    samples.retain(|sample| sample.is_quiet);
     if samples.len() < LEAST_POSITIONS {
         return Err(TrainError::TooLittle(samples.len()));
     }

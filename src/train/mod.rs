@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 pub use data::Store;
 pub use self_play::{GAMES_PER_FILE, SelfPlay};
 
+use crate::formats::input::ReadError;
 use crate::search::SetupError;
 
 #[derive(Debug, thiserror::Error)]
@@ -25,6 +26,8 @@ pub enum TrainError {
     Foreign(PathBuf, String),
     #[error("there are only {0} positions, which is too few to train on")]
     TooLittle(usize),
+    #[error(transparent)]
+    Unreadable(#[from] ReadError),
     #[error(transparent)]
     Setup(#[from] SetupError),
 }

@@ -77,7 +77,9 @@ impl Aspect {
             Self::Diagram => diagram(position),
             Self::Evaluation => {
                 let score = settings.static_score(position);
-                format!("Static score for {}: {score}", color_name(position.turn()))
+                let (side, shown) = (color_name(position.turn()), score.normalised(position));
+                let own = score.centipawns();
+                format!("Static score for {side}: {shown}\nBefore normalisation: {own} centipawns")
             }
             Self::Field => {
                 let rays = if words.contains(&"battery") { Rays::Battery } else { Rays::Geometric };

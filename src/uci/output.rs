@@ -8,7 +8,9 @@ use super::book::{BOOK_FILE, OWN_BOOK};
 use crate::chess::{Game, Move, Position};
 use crate::eval::chances::Model;
 use crate::search::bench::per_second;
-use crate::search::{EMPTY, Line, OPTIONS, OptionKind, Progress, Report, Score, Settings};
+use crate::search::{
+    EMPTY, Line, NormalisedScore, OPTIONS, OptionKind, Progress, Report, Score, Settings,
+};
 use crate::work::Work;
 
 pub const CLEAR_HASH: &str = "Clear Hash";
@@ -91,7 +93,7 @@ impl Output<'_> {
             } else {
                 String::new()
             };
-            let score = spell(*score) + &chances;
+            let score = spell(score.normalised(root)) + &chances;
             if moves.is_empty() {
                 return self.send(format_args!("info depth 0 score {score}"));
             }
@@ -117,7 +119,8 @@ impl Output<'_> {
                 self.send(format_args!("info depth {depth} currmove {mv} currmovenumber {number}"))
             }
             Progress::Bound { depth, mv, score, is_lower, work } => {
-                let (nodes, score, mv) = (charged(work, settings), spell(score), root.uci(mv));
+                let (nodes, score, mv) =
+                    (charged(work, settings), spell(score.normalised(root)), root.uci(mv));
                 let (speed, time) = (per_second(nodes, elapsed), elapsed.as_millis());
                 let bound = if is_lower { "lowerbound" } else { "upperbound" };
                 self.send(format_args!(
@@ -141,16 +144,13 @@ fn charged(work: Work, settings: &Settings) -> u64 {
     work.nodes + if settings.count_probes { work.probes } else { 0 }
 }
 
-fn spell(score: Score) -> String {
+fn spell(score: NormalisedScore) -> String {
     score.mate_moves().map_or(format!("cp {}", score.centipawns()), |moves| format!("mate {moves}"))
 }
 
 /// The chances in thousandths. A level score is a sure draw if it `is_known` or `line` ends the game.
 fn wdl(root: &Position, score: Score, line: &[Move], is_known: bool) -> String {
-    let mut game = Game::new(root.clone());
-    for &mv in line {
-        game.play(mv);
-    }
+    let game = Game::new(root.clone()).after(line);
     let [loss, _, win] = if score == Score::DRAW && (is_known || game.outcome().is_some()) {
         [0; 3]
     } else {

@@ -63,9 +63,9 @@ class Gpu(unittest.TestCase):
         boards = [it for it in random_boards(40) if len(it.piece_map()) > 7]
         questions = [f"position fen {board.epd()}\neval" for board in boards]
         answers = run([BINARY], [f"setoption name EvalFile value {net}", *questions]).stdout
-        scores = re.findall(r"Static score for \w+: (\S+)", answers)
-        for board, pawns, (_, score, _) in zip(boards, scores, probe(net, boards), strict=True):
-            self.assertAlmostEqual(score, 100 * float(pawns), delta=1.01, msg=board.fen())
+        scores = re.findall(r"Before normalisation: (-?\d+)", answers)
+        for board, ours, (_, score, _) in zip(boards, scores, probe(net, boards), strict=True):
+            self.assertAlmostEqual(score, int(ours), delta=1.01, msg=board.fen())
 
     def test_it_knows_the_moves(self) -> None:
         boards = [chess.Board("8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - -"), *random_boards(24)]

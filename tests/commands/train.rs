@@ -46,6 +46,30 @@ fn games_resume_to_the_same_data_and_give_the_chances_of_a_win() {
 }
 
 #[test]
+fn the_chances_of_a_win_are_fitted_to_a_match_and_a_bad_game_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let pgn = folder.path().join("games.pgn");
+    stdout(&[
+        "match",
+        "tension",
+        "threats",
+        "--nodes",
+        "300",
+        "--games",
+        "20",
+        "--pgn",
+        text(&pgn),
+    ]);
+    let model = stdout(&["train", "wdl", text(&pgn)]);
+    let loss: f64 = model.split_whitespace().last().unwrap().parse().unwrap();
+    assert!(model.contains("midpoint") && loss < 3f64.ln(), "{model}");
+
+    fs::write(&pgn, "[Result \"1-0\"]\n\n1. e4 {+0.20/3} Ke7 1-0\n").unwrap();
+    let refused = run(&["train", "wdl", text(&pgn)]);
+    assert!(refused.status == 1 && refused.stderr.contains("games.pgn:3: "), "{refused:?}");
+}
+
+#[test]
 #[ignore = "needs TENSION_REFERENCE"]
 fn the_tables_score_the_endings_that_they_cover() {
     let folder = tempfile::tempdir().unwrap();

@@ -59,11 +59,11 @@ def fen(position):
 
 
 def engine_scores(net, fens):
-    """In centipawns, for the side to move."""
+    """In the search's own centipawns, for the side to move."""
     lines = [f"setoption name EvalFile value {net}", *(f"position fen {it}\neval" for it in fens)]
     said = subprocess.check_output([engine.binary()], input="\n".join([*lines, ""]), text=True)
     assert "error" not in said, said
-    return [round(100 * float(it)) for it in re.findall(r"Static score for \w+: (\S+)", said)]
+    return [int(it) for it in re.findall(r"Before normalisation: (-?\d+)", said)]
 
 
 class TrainerTest(unittest.TestCase):

@@ -33,7 +33,7 @@ fn another_net_is_loaded_and_a_bad_file_leaves_it_in_place() {
     let built_in = scores(engine.position(MIDDLEGAME, ""));
     assert_eq!(load(&mut engine, &file("blank", &blank)), "");
     let level = scores(&mut engine);
-    assert!(level.0.ends_with("+0.00") && level.1 == "cp 0" && level != built_in, "{level:?}");
+    assert!(level.0.contains("+0.00\n") && level.1 == "cp 0" && level != built_in, "{level:?}");
 
     for (path, cause) in [
         (file("cut", &BUILT_IN[..100_000]), "cut off after 100000 of"),
@@ -46,4 +46,17 @@ fn another_net_is_loaded_and_a_bad_file_leaves_it_in_place() {
         assert_eq!(scores(&mut engine), level);
     }
     assert_eq!(scores(engine.set("EvalFile", "<empty>")), built_in);
+}
+
+#[test]
+fn the_console_and_the_search_show_scores_on_one_normalised_scale() {
+    let mut engine = Session::new();
+    // White is a pawn up, and has nothing to capture.
+    let (text, _) = scores(engine.position("4k3/ppp5/8/8/8/8/PPPP4/4K3 w - -", ""));
+    let numbers: Vec<f64> = text.split_whitespace().filter_map(|it| it.parse().ok()).collect();
+    let [pawns, own] = numbers[..] else { panic!("{text}") };
+    assert!(own > 50.0 && 100.0 * pawns < 0.7 * own, "{text}");
+    // Without an iteration, the search reports the static score.
+    let searched = engine.send("go nodes 0").until("bestmove").join("\n");
+    assert!(searched.contains(&format!("score cp {} ", (100.0 * pawns).round())), "{searched}");
 }

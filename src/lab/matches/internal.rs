@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::player::{Evaluation, Fault, MoveLimit, Player, Reply, SearchInfo};
 use crate::chess::{Game, Variant};
-use crate::search::{Clock, Engine, Limits, Score, Settings};
+use crate::search::{Clock, Engine, Limits, NormalisedScore, Settings};
 use crate::work::Control;
 
 pub struct Internal {
@@ -50,7 +50,7 @@ impl Player for Internal {
         let mv = game.position().parse_uci(&mv.to_string()).map_err(Fault::IllegalMove)?;
         let work = report.work;
         let info = SearchInfo {
-            score: Some(evaluation(report.lines[0].score)),
+            score: Some(evaluation(report.lines[0].score.normalised(game.position()))),
             depth: Some(report.depth),
             nodes: Some(work.nodes),
             probes: Some(work.probes),
@@ -62,6 +62,6 @@ impl Player for Internal {
     }
 }
 
-fn evaluation(score: Score) -> Evaluation {
+fn evaluation(score: NormalisedScore) -> Evaluation {
     score.mate_moves().map_or(Evaluation::Centipawns(score.centipawns()), Evaluation::Mate)
 }

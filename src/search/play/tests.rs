@@ -98,7 +98,10 @@ fn a_loss_is_reported_only_when_every_move_has_it() {
         for nodes in (10..2000).step_by(10) {
             engine.clear();
             let score = engine.analyse(&root, &Limits::nodes(nodes)).lines[0].score;
-            assert!(score.mate_moves().is_none_or(|moves| moves < -2), "{score} at {nodes} nodes");
+            assert!(
+                score.mate_moves().is_none_or(|moves| moves < -2),
+                "{score:?} at {nodes} nodes"
+            );
         }
     }
 }
@@ -123,7 +126,7 @@ fn the_table_carries_neither_a_mate_nor_a_draw_across_the_fifty_move_rule() {
     let mut engine = engine(&Settings::default());
     let mut score = |clock| {
         let root = position(&format!("7k/8/5K2/8/8/8/8/R7 w - - {clock} 90"));
-        engine.analyse(&root, &Limits::depth(8)).lines[0].score.to_string()
+        engine.analyse(&root, &Limits::depth(8)).lines[0].score.normalised(&root).to_string()
     };
     assert_eq!([0, 98, 97, 0].map(&mut score), ["#2", "+0.00", "#2", "#2"]);
 }

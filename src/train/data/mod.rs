@@ -1,10 +1,12 @@
 //! Self-play data. A `store` is a folder of files, which hold whole games in `viriformat`, or in the
-//! older versions single positions in `bullet`'s format. Either is read as samples.
+//! older versions single positions in `bullet`'s format. Either is read as samples, and so is the `pgn` of a match.
 
 mod bullet;
+mod pgn;
 mod store;
 mod viriformat;
 
+pub use pgn::read_match;
 pub use store::{Recipe, Store, read};
 pub use viriformat::Record;
 

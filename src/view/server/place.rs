@@ -88,6 +88,6 @@ fn spell_line(position: &Position, moves: &[Move]) -> String {
 pub fn describe_line(position: &Position, line: &Line) -> Option<Value> {
     let uci = position.uci(*line.moves.first()?);
     let for_white = if position.turn() == Color::White { line.score } else { -line.score };
-    let score = for_white.to_string().replace('-', "−");
+    let score = for_white.normalised(position).to_string().replace('-', "−");
     Some(json!({ "score": score, "uci": uci, "text": spell_line(position, &line.moves) }))
 }
