@@ -90,7 +90,7 @@ fn net(criterion: &mut Criterion) {
     let (unrelated, mut evaluator) = (middlegames::<Position>(), Evaluator::new());
     group.throughput(Throughput::Elements(unrelated.len() as u64));
     group.bench_function("refresh", |b| {
-        b.iter(|| for_each(&unrelated, |it| evaluator.evaluate(it)))
+        b.iter(|| for_each(&unrelated, |it| evaluator.evaluate(it)));
     });
 }
 
