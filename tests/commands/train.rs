@@ -64,9 +64,13 @@ fn the_chances_of_a_win_are_fitted_to_a_match_and_a_bad_game_is_named() {
     let loss: f64 = model.split_whitespace().last().unwrap().parse().unwrap();
     assert!(model.contains("midpoint") && loss < 3f64.ln(), "{model}");
 
-    fs::write(&pgn, "[Result \"1-0\"]\n\n1. e4 {+0.20/3} Ke7 1-0\n").unwrap();
-    let refused = run(&["train", "wdl", text(&pgn)]);
-    assert!(refused.status == 1 && refused.stderr.contains("games.pgn:3: "), "{refused:?}");
+    for (moves, cause) in
+        [("e4 {+0.20/3} Ke7", "games.pgn:3: "), ("e4 e5", "games.pgn: it has no finished game")]
+    {
+        fs::write(&pgn, format!("[Result \"1-0\"]\n\n1. {moves} 1-0\n")).unwrap();
+        let refused = run(&["train", "wdl", text(&pgn)]);
+        assert!(refused.status == 1 && refused.stderr.contains(cause), "{refused:?}");
+    }
 }
 
 #[test]

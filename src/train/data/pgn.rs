@@ -18,6 +18,10 @@ pub fn read_match(path: &Path) -> Result<Vec<Sample>, TrainError> {
         })?;
         samples.extend(of_game(&record).into_iter().flatten());
     }
+    if samples.is_empty() {
+        let cause = "it has no finished game with scores in its comments";
+        return Err(TrainError::Damaged(path.into(), cause.into()));
+    }
     Ok(samples)
 }
 
