@@ -1,27 +1,8 @@
 //! The field as the search uses it: counts and masks.
 
+use super::attacks::Attacks;
 use super::{Counts, Rays, setwise};
 use crate::chess::{BitBoard, Color, Piece, Position, Rank, Square, forward, pawn_captures};
-
-/// Where one colour's pieces bear.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Attacks {
-    pub counts: Counts,
-    pub by_kind: [BitBoard; Piece::NUM],
-}
-
-impl Attacks {
-    fn piece_by_piece(position: &Position, color: Color, rays: Rays) -> Self {
-        let mut side = Self::default();
-        for from in position.side(color) {
-            let piece = position.kind_on(from);
-            let reach = rays.reach(position, piece, color, from);
-            side.counts.add(reach);
-            side.by_kind[piece as usize] |= reach;
-        }
-        side
-    }
-}
 
 /// How many pieces of each colour bear on each square.
 ///

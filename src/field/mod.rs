@@ -3,6 +3,7 @@
 //! [`Field`] holds the counts bit-sliced, for the search. [`FieldReport`] names every piece that
 //! bears on every square, for people. [`exchange`] adds piece values, pins and checks.
 
+mod attacks;
 mod counts;
 pub mod exchange;
 mod fast;

@@ -8,7 +8,7 @@
 use wide::u64x4;
 
 use super::Counts;
-use super::fast::Attacks;
+use super::attacks::Attacks;
 use crate::chess::{BitBoard, Color, File, Piece, Position, attacks};
 
 #[inline(always)]
