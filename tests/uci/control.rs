@@ -108,7 +108,7 @@ fn a_limited_search_that_is_piped_in_finishes() {
 
 #[test]
 fn closed_output_ends_the_engine() {
-    let mut child = spawn();
+    let mut child = spawn(&[]);
     drop(child.stdout.take());
     child.stdin.as_ref().unwrap().write_all(b"go infinite\n").unwrap();
     assert_exits(&mut child);

@@ -117,7 +117,9 @@ fn play_round(engine: &mut Session, random: &mut Rng) {
 fn every_search_is_answered_once_when_it_is_due_and_memory_does_not_grow() {
     let is_thorough = std::env::var_os("TENSION_THOROUGH").is_some();
     let rounds = if is_thorough { THOROUGH_ROUNDS } else { ROUNDS };
-    let (mut engine, mut random) = (Session::new(), Rng::with_seed(1));
+    // By default glibc keeps freed tables in an arena for each thread, which looks like a leak.
+    let allocator = [("MALLOC_ARENA_MAX", "1"), ("MALLOC_MMAP_THRESHOLD_", "131072")];
+    let (mut engine, mut random) = (Session::with_environment(&allocator), Rng::with_seed(1));
     let after_each_tenth = |_| {
         (0..rounds / 10).for_each(|_| play_round(&mut engine, &mut random));
         engine.set("Threads", "1").set("Hash", "1").resident_mebibytes()

@@ -25,11 +25,9 @@ pub struct Session {
     position: Position,
 }
 
-pub fn spawn() -> Child {
-    // By default glibc keeps freed tables in an arena for each thread, which looks like a leak.
-    let allocator = [("MALLOC_ARENA_MAX", "1"), ("MALLOC_MMAP_THRESHOLD_", "131072")];
+pub fn spawn(environment: &[(&str, &str)]) -> Child {
     Command::new(BINARY)
-        .envs(allocator)
+        .envs(environment.iter().copied())
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .spawn()
@@ -60,7 +58,11 @@ pub fn for_each_ordering(check: impl Fn(&mut Session)) {
 
 impl Session {
     pub fn new() -> Self {
-        let mut child = spawn();
+        Self::with_environment(&[])
+    }
+
+    pub fn with_environment(environment: &[(&str, &str)]) -> Self {
+        let mut child = spawn(environment);
         let mut stdout = BufReader::new(child.stdout.take().unwrap());
         let (sender, lines) = crossbeam_channel::unbounded();
         std::thread::spawn(move || {
