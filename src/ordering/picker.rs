@@ -76,7 +76,7 @@ impl Pick {
     }
 
     /// With `Selective` on, a prior above zero lessens the move's late move reduction and shields it
-    /// from pruning, and one below zero does the reverse. About 9,000 is worth a ply.
+    /// from pruning, and one below zero does the reverse. About 13,000 is worth a ply.
     #[inline]
     #[must_use]
     pub fn with_prior(self, prior: i32) -> Self {

@@ -85,4 +85,8 @@ impl MovePicker for Timed {
     fn clear(&mut self) {
         self.0.clear();
     }
+
+    fn history_score(&self, node: &Node, mv: Move) -> i32 {
+        self.0.history_score(node, mv)
+    }
 }

@@ -76,6 +76,7 @@ pub fn explain(
         ignored.or_else(|| threat::dropped_guard(&allowed, main))
     });
     reasons.extend(source);
+    // The trap that outweighs a pawn may also be the tactic that wins it.
     reasons.dedup_by(|a, b| a.sentence == b.sentence);
     reasons.truncate(MAX_REASONS);
     reasons
