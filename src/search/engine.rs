@@ -177,8 +177,10 @@ impl Engine {
         }
         self.start(limits, control, self.settings.hash_mb);
         let (settings, tt) = (&self.settings, &self.tt);
-        let (moves, deadlines) =
-            (limits.moves_in(game.position()), limits.deadlines(settings.move_overhead));
+        let (moves, deadlines) = (
+            limits.moves_in(game.position()),
+            limits.deadlines(game.position(), settings.move_overhead),
+        );
         let task = play::Task {
             game,
             moves,
@@ -209,7 +211,7 @@ impl Engine {
         let play_mb = (hash_mb / mate::PLAY_HASH_SHARE).clamp(1, mate::PLAY_MAX_HASH_MB);
         self.start(limits, control, play_mb);
         let (settings, tt, pool) = (&self.settings, &self.tt, self.pool.as_ref());
-        let Deadlines { soft, hard } = limits.deadlines(settings.move_overhead);
+        let Deadlines { soft, hard } = limits.deadlines(game.position(), settings.move_overhead);
         let time = soft.into_iter().chain(hard).min();
         let (syzygy, moves) =
             (&play::Syzygy::new(&self.tablebases, game), limits.moves_in(game.position()));

@@ -5,7 +5,6 @@ use std::time::Duration;
 use super::play::parameters as p;
 use crate::chess::{Move, Position};
 
-const LONGEST_HORIZON: u32 = 40;
 /// The clock always keeps the overhead of this many moves in reserve.
 const RESERVE_MOVES: u32 = 8;
 /// An iteration is abandoned, at the latest, at this much of the whole clock.
@@ -67,8 +66,8 @@ impl Limits {
     }
 
     /// The time for this move, allowing `overhead` for each move to reach the client.
-    pub(super) fn deadlines(&self, overhead: Duration) -> Deadlines {
-        let planned = self.clock.map(|clock| clock.deadlines(overhead)).unwrap_or_default();
+    pub(super) fn deadlines(&self, root: &Position, overhead: Duration) -> Deadlines {
+        let planned = self.clock.map(|clock| clock.deadlines(root, overhead)).unwrap_or_default();
         let fixed = self.move_time.map(|time| time.saturating_sub(overhead).max(time / 2));
         Deadlines { hard: planned.hard.into_iter().chain(fixed).min(), ..planned }
     }
@@ -83,10 +82,9 @@ pub struct Deadlines {
 }
 
 impl Clock {
-    fn deadlines(self, overhead: Duration) -> Deadlines {
-        let horizon = self
-            .moves_to_go
-            .map_or(p::time_horizon() as u32, |moves| moves.clamp(1, LONGEST_HORIZON));
+    fn deadlines(self, root: &Position, overhead: Duration) -> Deadlines {
+        let expected = expected_moves(root);
+        let horizon = self.moves_to_go.map_or(expected, |moves| moves.clamp(1, expected));
         // An increment pays for the overhead of later moves, as far as it goes.
         let reserve = (overhead * horizon.min(RESERVE_MOVES))
             .max(overhead.saturating_sub(self.increment) * horizon);
@@ -100,15 +98,27 @@ impl Clock {
     }
 }
 
+/// The moves that the clock should last for. The more pieces there are, the longer a game goes on.
+fn expected_moves(root: &Position) -> u32 {
+    let pieces = root.occupied().len() as i32;
+    (p::time_horizon() + p::time_horizon_per_piece() * pieces / 16) as u32
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::testing::position;
 
     const OVERHEAD: Duration = Duration::from_millis(20);
+    /// Few pieces give the shortest horizon, and so the greatest risk of running out of time.
+    const ENDING: &str = "4k3/8/8/8/8/8/4P3/4K3 w - -";
 
     fn hard(remaining: Duration, increment: u64, moves_to_go: Option<u32>) -> Duration {
         let clock = Clock { remaining, increment: Duration::from_millis(increment), moves_to_go };
-        Limits { clock: Some(clock), ..Limits::default() }.deadlines(OVERHEAD).hard.unwrap()
+        Limits { clock: Some(clock), ..Limits::default() }
+            .deadlines(&position(ENDING), OVERHEAD)
+            .hard
+            .unwrap()
     }
 
     #[test]
@@ -126,7 +136,7 @@ mod tests {
     fn the_last_move_before_a_control_plans_most_of_the_clock_and_keeps_a_reserve() {
         for remaining in [500, 60_000].map(Duration::from_millis) {
             let clock = Clock { remaining, moves_to_go: Some(1), ..Clock::default() };
-            let Deadlines { soft, hard } = clock.deadlines(OVERHEAD);
+            let Deadlines { soft, hard } = clock.deadlines(&position(ENDING), OVERHEAD);
             assert!(soft.unwrap() > remaining / 2);
             assert!(hard.unwrap() + OVERHEAD < remaining.mul_f64(0.9));
         }
@@ -147,10 +157,22 @@ mod tests {
         let mut remaining = Duration::from_secs(10);
         for _ in 0..100 {
             let clock = Clock { remaining, ..Clock::default() };
-            let spent = clock.deadlines(OVERHEAD).soft.unwrap() + OVERHEAD / 2;
+            let spent = clock.deadlines(&position(ENDING), OVERHEAD).soft.unwrap() + OVERHEAD / 2;
             remaining = remaining.checked_sub(spent).unwrap();
         }
         assert!(remaining > OVERHEAD, "{remaining:?}");
+    }
+
+    #[test]
+    fn an_ending_gets_more_of_the_clock_than_an_opening_unless_the_control_is_near() {
+        let ratio = |moves_to_go| {
+            let clock =
+                Clock { remaining: Duration::from_mins(1), moves_to_go, ..Clock::default() };
+            let soft = |root| clock.deadlines(&root, OVERHEAD).soft.unwrap();
+            soft(position(ENDING)).div_duration_f64(soft(Position::default()))
+        };
+        assert!(ratio(None) > 2.0 && ratio(Some(40)) > 2.0);
+        assert!((ratio(Some(10)) - 1.0).abs() < 1e-9);
     }
 
     #[test]
@@ -158,7 +180,10 @@ mod tests {
         for (asked, allowed) in [(100, 80), (20, 10), (0, 0)] {
             let limits =
                 Limits { move_time: Some(Duration::from_millis(asked)), ..Limits::default() };
-            assert_eq!(limits.deadlines(OVERHEAD).hard, Some(Duration::from_millis(allowed)));
+            assert_eq!(
+                limits.deadlines(&position(ENDING), OVERHEAD).hard,
+                Some(Duration::from_millis(allowed))
+            );
         }
     }
 }

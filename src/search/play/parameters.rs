@@ -93,8 +93,9 @@ tunable! {
     aspiration_margin = 11, 5..=60;
     /// and each failure widens that by this many sixteenths.
     aspiration_growth = 8, 1..=64;
-    /// The moves that a clock is spread over when the time control does not say.
-    time_horizon = 22, 8..=60;
+    /// A clock is spread over at most this many moves, and so many sixteenths more for each piece.
+    time_horizon = 14, 4..=60;
+    time_horizon_per_piece = 12, 0..=32;
     /// No iteration starts after this percentage of a move's share of the clock,
     time_soft_percent = 72, 20..=150;
     /// and an iteration is abandoned at this many shares.
