@@ -141,7 +141,7 @@ impl<'a> RootSearch<'a> {
         mut window: Window,
         depth: i32,
     ) -> Result<(), Halt> {
-        let mut next = queue.hand_out();
+        let mut next = queue.hand_out().map(|(candidate, _)| candidate);
         while let Some(candidate) = next {
             let line = self.search_together(&candidate, window, depth)?;
             queue.settle(candidate.mv);
@@ -187,8 +187,8 @@ impl<'a> RootSearch<'a> {
         let best = &Best::new(alpha, Window::just_above(alpha));
         queue.recall();
         let fail_highs = self.race(depth, |searcher, node, root_moves| {
-            while let Some(candidate) = queue.hand_out() {
-                announce_move(listener, iteration, &candidate);
+            while let Some((candidate, is_first)) = queue.hand_out() {
+                announce_move(listener.filter(|_| is_first), iteration, &candidate);
                 let score = root_moves.search(
                     searcher,
                     node.position,

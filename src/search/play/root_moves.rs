@@ -23,12 +23,12 @@ impl Queue {
     }
 
     /// The first move with the fewest threads. Once every move has one, a thread helps another
-    /// rather than wait for it.
-    pub fn hand_out(&self) -> Option<Candidate> {
+    /// rather than wait for it. The flag says whether the caller is the first on the move.
+    pub fn hand_out(&self) -> Option<(Candidate, bool)> {
         let mut moves = lock(&self.0);
         let (candidate, threads) = moves.iter_mut().min_by_key(|(_, threads)| *threads)?;
         *threads += 1;
-        Some(*candidate)
+        Some((*candidate, *threads == 1))
     }
 
     /// The threads have been halted, so none is on a move.
@@ -102,12 +102,13 @@ mod tests {
         let candidate =
             |(mv, rank)| Candidate { mv, rank, is_quiet: true, gives_check: false, prior: 0 };
         let queue = Queue::new(moves.into_iter().zip(0..).map(candidate).collect());
-        let next = || queue.hand_out().map(|candidate| candidate.rank);
-        assert_eq!([next(), next(), next(), next()], [0, 1, 2, 0].map(Some));
+        let next = || queue.hand_out().map(|(candidate, is_first)| (candidate.rank, is_first));
+        assert_eq!([next(), next(), next()], [(0, true), (1, true), (2, true)].map(Some));
+        assert_eq!(next(), Some((0, false)));
         queue.settle(moves[1]);
-        assert_eq!([next(), next()], [2, 0].map(Some));
+        assert_eq!([next(), next()], [(2, false), (0, false)].map(Some));
         queue.recall();
-        assert_eq!(next(), Some(0));
+        assert_eq!(next(), Some((0, true)));
         assert_eq!(moves.map(|mv| queue.contains(mv)), [true, false, true]);
         queue.settle(moves[0]);
         queue.settle(moves[2]);
