@@ -39,6 +39,7 @@ pub struct Context {
     attacked: BitBoard,
     /// For the moves one, two and four plies back, and for the pawns.
     rows: [usize; 4],
+    butterfly_weight: i32,
 }
 
 impl Context {
@@ -92,8 +93,10 @@ impl<const THREATS: bool> History<THREATS> {
     pub fn context(node: &Node) -> Context {
         let (position, color) = (node.position, node.position.turn());
         let row = |plies: usize| node.recent[plies - 1].map_or(NO_MOVE, PieceTo::index);
-        let mut context =
-            Context { color, attacked: BitBoard::EMPTY, rows: [row(1), row(2), NO_MOVE, NO_MOVE] };
+        let rows = [row(1), row(2), NO_MOVE, NO_MOVE];
+        let butterfly_weight =
+            if node.is_play() { p::butterfly_weight() } else { p::EXACT_BUTTERFLY_WEIGHT };
+        let mut context = Context { color, attacked: BitBoard::EMPTY, rows, butterfly_weight };
         if THREATS {
             (context.rows[2], context.rows[3]) = (row(4), FIRST_PAWN_ROW + pawn_hash(position));
             if node.is_play() && !position.in_check() {
@@ -111,7 +114,7 @@ impl<const THREATS: bool> History<THREATS> {
         if !THREATS {
             return butterfly as i32 + row(0) + row(1);
         }
-        let weighed = p::butterfly_weight() * butterfly as i32
+        let weighed = context.butterfly_weight * butterfly as i32
             + p::long_continuation_weight() * row(2)
             + p::pawn_history_weight() * row(3);
         row(0) + row(1) + (weighed >> p::WEIGHT_BITS)

@@ -21,16 +21,18 @@ pub const GOOD_CAPTURE_LOSS: i32 = 2;
 /// Exact search has its own history bonus and malus: with one ply left, and for each further ply.
 pub const EXACT_HISTORY_BONUS: [i32; 2] = [99, 278];
 pub const EXACT_HISTORY_MALUS: [i32; 2] = [125, 322];
+/// It also has its own weight for the butterfly history.
+pub const EXACT_BUTTERFLY_WEIGHT: i32 = 67;
 
 tunable! {
     /// What a move that cuts off gains in history with one ply left, and for each further ply,
     history_bonus = 260, 0..=600;
     history_bonus_per_ply = 320, 50..=900;
     /// and what those that failed before it lose.
-    history_malus = 310, 0..=600;
+    history_malus = 361, 0..=600;
     history_malus_per_ply = 350, 50..=900;
     /// The histories, which both orderings share.
-    butterfly_weight = 67, 0..=192;
+    butterfly_weight = 48, 0..=192;
     long_continuation_weight = 40, 0..=128;
     pawn_history_weight = 51, 0..=128;
     /// The share of a cutoff's bonus that goes to the move before a fail low.
@@ -38,7 +40,7 @@ tunable! {
     /// A quiet move gains this many quarters for each centipawn that it adds to the static score,
     evaluation_bonus = 34, 0..=100;
     /// counted from this loss.
-    evaluation_bonus_offset = 30, -100..=200;
+    evaluation_bonus_offset = 4, -100..=200;
 
     /// For each pawn's worth of a piece that leaves a lesser piece's attack, or walks into one.
     threats_lesser_attack = 2_405, 0..=8_000;

@@ -7,6 +7,9 @@ use crate::chess::{Move, Position};
 
 /// The clock always keeps the overhead of this many moves in reserve.
 const RESERVE_MOVES: u32 = 8;
+/// Overhead that no increment pays for is reserved for at least this many moves, or until the next
+/// time control. An ending may last far longer than its horizon.
+const UNPAID_MOVES: u32 = 24;
 /// An iteration is abandoned, at the latest, at this much of the whole clock.
 const HARD_FRACTION: f64 = 0.5;
 /// The same for the last move before a time control, which has none to save for.
@@ -84,16 +87,22 @@ pub struct Deadlines {
 impl Clock {
     fn deadlines(self, root: &Position, overhead: Duration) -> Deadlines {
         let expected = expected_moves(root);
-        let horizon = self.moves_to_go.map_or(expected, |moves| moves.clamp(1, expected));
+        let until_control = |most| self.moves_to_go.map_or(most, |moves| moves.clamp(1, most));
+        let horizon = until_control(expected);
         // An increment pays for the overhead of later moves, as far as it goes.
-        let reserve = (overhead * horizon.min(RESERVE_MOVES))
-            .max(overhead.saturating_sub(self.increment) * horizon);
+        let reserve = (overhead * horizon.min(RESERVE_MOVES)).max(
+            overhead.saturating_sub(self.increment) * until_control(expected.max(UNPAID_MOVES)),
+        );
         // The floor keeps a nearly empty clock from forcing moves with no search at all.
         let usable = self.remaining.saturating_sub(reserve).max(self.remaining / 4);
-        let share = usable.saturating_add(self.increment.saturating_mul(horizon - 1)) / horizon;
+        let from_clock = usable / horizon;
+        let from_increment = self.increment.saturating_mul(horizon - 1) / horizon;
+        let share = from_clock.saturating_add(from_increment);
         let fraction = if self.moves_to_go == Some(1) { LAST_MOVE_FRACTION } else { HARD_FRACTION };
         let hard = share.saturating_mul(p::time_hard_shares() as u32).min(usable.mul_f64(fraction));
-        let soft = share.min(hard).mul_f64(f64::from(p::time_soft_percent()) / 100.0);
+        // Time on the clock is gone once it is spent, but the increment comes again.
+        let part = |time: Duration| time.mul_f64(f64::from(p::time_soft_percent()) / 100.0);
+        let soft = part(from_clock).saturating_add(from_increment).min(part(hard));
         Deadlines { soft: Some(soft), hard: Some(hard) }
     }
 }
@@ -153,9 +162,19 @@ mod tests {
     }
 
     #[test]
+    fn nearly_all_of_an_increment_is_planned() {
+        let soft = |increment| {
+            let clock = Clock { remaining: Duration::from_mins(1), increment, moves_to_go: None };
+            clock.deadlines(&position(ENDING), OVERHEAD).soft.unwrap()
+        };
+        let added = soft(Duration::from_secs(2)).abs_diff(soft(Duration::from_secs(1)));
+        assert!((900..1000).contains(&added.as_millis()), "{added:?}");
+    }
+
+    #[test]
     fn sudden_death_lasts_for_a_long_game_in_which_every_move_loses_half_the_overhead() {
         let mut remaining = Duration::from_secs(10);
-        for _ in 0..100 {
+        for _ in 0..113 {
             let clock = Clock { remaining, ..Clock::default() };
             let spent = clock.deadlines(&position(ENDING), OVERHEAD).soft.unwrap() + OVERHEAD / 2;
             remaining = remaining.checked_sub(spent).unwrap();

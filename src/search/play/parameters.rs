@@ -90,13 +90,13 @@ pub const CORRECTION_MAX_STEP: i32 = CORRECTION_LIMIT / 4;
 // searches land from the static score, so a new net may need others.
 tunable! {
     /// The window reaches this far either side of the last score,
-    aspiration_margin = 11, 5..=60;
+    aspiration_margin = 6, 2..=60;
     /// and each failure widens that by this many sixteenths.
     aspiration_growth = 8, 1..=64;
     /// A clock is spread over at most this many moves, and so many sixteenths more for each piece.
     time_horizon = 14, 4..=60;
     time_horizon_per_piece = 12, 0..=32;
-    /// No iteration starts after this percentage of a move's share of the clock,
+    /// No iteration starts after this percentage of a move's share of the clock, and its increment,
     time_soft_percent = 72, 20..=150;
     /// and an iteration is abandoned at this many shares.
     time_hard_shares = 4, 2..=10;
