@@ -6,7 +6,9 @@
 
 #include "inputs.h"
 
-constexpr int HIDDEN_ONE = 255, OUTPUT_ONE = 128, ACTIVATION_ONE = 256, HEAD_WEIGHT_ONE = 64;
+constexpr int HIDDEN_ONE = 255, OUTPUT_ONE = 128, ACTIVATION_ONE = 128, HEAD_WEIGHT_ONE = 64;
+// The product of two units, divided by this, is an activation.
+constexpr int PRODUCT_DIVISOR = 512;
 constexpr int COLUMNS = WARP / 2;
 // Each weight is raised by this, so that several can be summed in one word.
 constexpr int OFFSET = 128;
@@ -86,7 +88,7 @@ DEVICE void run_first_layer(const Net& net, Inputs& inputs, int lane) {
             const int first = hidden.units[0][place], second = hidden.units[1][place];
             total += first * first * weight_in(output.halves[0], place) +
                      second * second * weight_in(output.halves[1], place);
-            products |= u32(first * second / ACTIVATION_ONE) << 8 * place;
+            products |= u32(first * second) / PRODUCT_DIVISOR << 8 * place;
         }
         if (net.head_layers > 0)
             inputs.products[(side * blocks + block) * COLUMNS + column] = products;
@@ -115,8 +117,9 @@ DEVICE void run_head_layer(const Net& net, Inputs& inputs, int layer, int column
         }
         const int total =
             int(products - OFFSET * sum) + (dense.bias[row] - OFFSET) * ACTIVATION_ONE;
+        const int activation = clamped(total / HEAD_WEIGHT_ONE, 0, ACTIVATION_ONE - 1);
         if (layer + 1 == net.head_layers) inputs.head = total;
-        else inputs.activations[layer][output] = u8(clamped(total / HEAD_WEIGHT_ONE, 0, 255));
+        else inputs.activations[layer][output] = u8(activation);
     }
 }
 
@@ -146,6 +149,7 @@ struct Nets {
 
     // The logarithm of the odds of scoring, once the net has run.
     [[nodiscard]] DEVICE float logit(const Inputs& inputs) const {
+        if (inputs.piece_count == 0) return 0;
         const Net& net = nets[inputs.net];
         const int bias = net.output_bias[bucket(inputs)] - OFFSET;
         const int head = net.head_layers > 0 ? inputs.head : 0;

@@ -109,9 +109,8 @@ impl Net {
             bias: Table::new(next(), shape.width),
             output: Table::new(next(), shape.width),
             output_bias: bytemuck::pod_read_unaligned(&next()[..OUTPUT_BUCKETS]),
-            head: shape
-                .head_layers()
-                .map(|(from, to)| Layer::new(next(), next(), from, to))
+            head: (0..shape.head_layers().count())
+                .map(|layer| Layer::new(next(), next(), layer == 0))
                 .collect(),
             checksum: bytemuck::pod_read_unaligned(&bytes[length - CHECKSUM_BYTES..]),
             shape,

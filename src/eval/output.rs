@@ -1,9 +1,10 @@
 //! From the hidden units to a score. The output layer weighs the squares of the clipped units, those
 //! of the side to move first. A net with a head adds the head's output.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 
 use super::accumulator::Accumulator;
+use super::head::Products;
 use super::inputs::output_bucket;
 use super::inputs::terms::Terms;
 use super::layers::{BLOCK, HIDDEN_ONE, MAX_WIDTH, OUTPUT_ONE};
@@ -11,11 +12,6 @@ use super::simd::{Simd, vectors, vectors_mut};
 use super::table::Sums;
 use super::{Net, head};
 use crate::chess::{Color, Position};
-
-/// Inputs of the head: each unit in the first half of a block times its partner in the second.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-struct Products([i16; BLOCK / 2]);
 
 /// The net's output, in centipawns for the side to move.
 #[inline(always)]
@@ -57,10 +53,7 @@ fn run<S: Simd, const HEAD: bool>(
                 totals = simd.weigh(totals, units, weights);
             }
             if HEAD {
-                let products = vectors_mut(&mut products[side * blocks + block]);
-                for (place, product) in products.iter_mut().enumerate() {
-                    *product = simd.multiply(units[place], units[units.len() / 2 + place]);
-                }
+                products[side * blocks + block] = Products::new(simd, units);
             }
         }
     }
@@ -68,8 +61,7 @@ fn run<S: Simd, const HEAD: bool>(
     let total: i64 = vectors::<i32>(&totals).iter().copied().map(i64::from).sum();
     let mut output = total + net.output_bias[bucket] as i64 * one * output_one;
     if HEAD {
-        let inputs = bytemuck::cast_slice(&products[..2 * blocks]);
-        let head = head::run(simd, &net.head, bucket, inputs) as i64;
+        let head = head::run(simd, &net.head, bucket, &products[..2 * blocks]) as i64;
         output += head * one * one * output_one / head::OUTPUT_ONE as i64;
     }
     (output * net.shape.scale as i64 / (one * one * output_one)) as i32

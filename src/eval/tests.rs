@@ -168,7 +168,7 @@ fn a_net_of_each_version_keeps_its_scores() {
     assert_eq!(scores(1), [[-142, -99], [19, -43]]);
     assert_eq!(scores(2), [[-102, -44], [-691, 294]]);
     let net = Net::from_bytes(&file_with(FULL_SHAPE, 30)).unwrap().into();
-    assert_eq!(positions.map(|position| from_scratch(&net, &position)), [-335, 65]);
+    assert_eq!(positions.map(|position| from_scratch(&net, &position)), [-336, 64]);
 }
 
 #[test]

@@ -9,7 +9,9 @@ from trainer.net.shape import BLOCK, LANES, Shape
 
 BUCKETS = 8
 #: The integers that stand for 1.
-HIDDEN_ONE, OUTPUT_ONE, ACTIVATION_ONE, HEAD_WEIGHT_ONE = 255, 128, 256, 64
+HIDDEN_ONE, OUTPUT_ONE, ACTIVATION_ONE, HEAD_WEIGHT_ONE = 255, 128, 128, 64
+#: The product of two units, divided by this, is an activation.
+PRODUCT_DIVISOR = 512
 
 
 def table(name: str, units: int) -> Weights:
@@ -55,21 +57,27 @@ class Net(nn.Module):
 
     def forward(self, inputs: Inputs) -> Tensor:
         """For each position, the logarithm of the odds that the side to move scores."""
+        return self.dense_layers(self.sparse_layer(inputs), inputs.buckets)
+
+    def sparse_layer(self, inputs: Inputs) -> Tensor:
         tables = [(it().flatten(0, -2), inputs.rows[name]) for name, it in self.tables.items()]
-        units = nn.functional.hardtanh(sum_rows(self.bias(), *tables), 0, HIDDEN_ONE, inplace=True)
+        return sum_rows(self.bias(), *tables)
+
+    def dense_layers(self, sums: Tensor, buckets: Tensor) -> Tensor:
+        units = nn.functional.hardtanh(sums, 0, HIDDEN_ONE)
         weights = self.output().flatten(1) / (HIDDEN_ONE * OUTPUT_ONE)
         output = nn.functional.linear(
             units.square().flatten(1), weights, self.output_bias()[:BUCKETS]
         )
-        logits = in_bucket(output, inputs.buckets) / HIDDEN_ONE
+        logits = in_bucket(output, buckets) / HIDDEN_ONE
         if self.head:
             first, second = units.view(len(units), 2, -1, 2, BLOCK // 2).unbind(3)
-            values = floor(first * second / ACTIVATION_ONE).flatten(1)
+            values = floor(first * second / PRODUCT_DIVISOR).flatten(1)
             *hidden, last = self.head
             for layer in hidden:
-                values = floor(layer(values, inputs.buckets) / HEAD_WEIGHT_ONE)
+                values = floor(layer(values, buckets) / HEAD_WEIGHT_ONE)
                 values = values.clamp(0, ACTIVATION_ONE - 1)
-            logits = logits + last(values, inputs.buckets) / (ACTIVATION_ONE * HEAD_WEIGHT_ONE)
+            logits = logits + last(values, buckets) / (ACTIVATION_ONE * HEAD_WEIGHT_ONE)
         return logits.squeeze(1)
 
     def weights(self) -> dict[str, Weights]:

@@ -42,6 +42,8 @@ pub trait Simd: Copy {
     type Weights: Pod;
     /// Half as many 32-bit lanes.
     type Totals: Pod;
+    /// Twice as many 8-bit lanes.
+    type Bytes: Pod;
 
     fn add(self, units: Self::Units, weights: Self::Weights) -> Self::Units;
 
@@ -56,11 +58,11 @@ pub trait Simd: Copy {
         weights: Self::Weights,
     ) -> Self::Totals;
 
-    /// The products of the clipped units, divided by 256.
-    fn multiply(self, left: Self::Units, right: Self::Units) -> Self::Units;
+    /// The products of two pairs of clipped units, divided by 512, in the even and the odd bytes.
+    fn multiply(self, even: [Self::Units; 2], odd: [Self::Units; 2]) -> Self::Bytes;
 
-    /// Adds to each total the `pair` of units times two neighbouring weights.
-    fn dot(self, totals: Self::Totals, pair: [i16; 2], weights: Self::Weights) -> Self::Totals;
+    /// Adds to each total the `quad` of activations, each below 128, times four neighbouring weights.
+    fn dot(self, totals: Self::Totals, quad: [u8; 4], weights: Self::Bytes) -> Self::Totals;
 }
 
 /// `block` as vectors. The compiler checks its size and alignment.
@@ -82,6 +84,7 @@ impl Simd for Portable {
     type Units = i16x16;
     type Weights = i8x16;
     type Totals = i32x8;
+    type Bytes = i16x16;
 
     #[inline(always)]
     fn add(self, units: i16x16, weights: i8x16) -> i16x16 {
@@ -100,13 +103,17 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
-    fn multiply(self, left: i16x16, right: i16x16) -> i16x16 {
-        must_cast(must_cast::<_, u16x16>(clip(left) * clip(right)) >> 8)
+    fn multiply(self, even: [i16x16; 2], odd: [i16x16; 2]) -> i16x16 {
+        let product = |[left, right]: [_; 2]| must_cast::<_, u16x16>(clip(left) * clip(right)) >> 9;
+        must_cast::<u16x16, _>(product(even) | product(odd) << 8)
     }
 
     #[inline(always)]
-    fn dot(self, totals: i32x8, pair: [i16; 2], weights: i8x16) -> i32x8 {
-        totals + must_cast::<_, i16x16>(i32x8::splat(must_cast(pair))).dot(widen(weights))
+    fn dot(self, totals: i32x8, quad: [u8; 4], weights: i16x16) -> i32x8 {
+        let inputs: i16x16 = must_cast(i32x8::splat(must_cast(quad)));
+        let even = |bytes: i16x16| -> i16x16 { bytes << 8 >> 8 };
+        let odd = |bytes: i16x16| -> i16x16 { bytes >> 8 };
+        totals + even(inputs).dot(even(weights)) + odd(inputs).dot(odd(weights))
     }
 }
 

@@ -12,8 +12,9 @@ macro_rules! instruction_set {
         $name:ident needs $($feature:tt),+;
         vector: $vector:ty, half: $half:ty,
         widen: $widen:ident, add: $add:ident, sub: $sub:ident, min: $min:ident, max: $max:ident,
-        multiply: $multiply:ident, shift: $shift:ident, multiply_add: $multiply_add:ident,
-        add_totals: $add_totals:ident, splat: $splat:ident, splat_pair: $splat_pair:ident,
+        multiply: $multiply:ident, left: $left:ident, right: $right:ident,
+        multiply_add: $multiply_add:ident, multiply_bytes: $multiply_bytes:ident,
+        add_totals: $add_totals:ident, splat: $splat:ident, splat_quad: $splat_quad:ident,
     ) => {
         /// Proof that this CPU has the instructions.
         #[derive(Clone, Copy)]
@@ -47,6 +48,7 @@ macro_rules! instruction_set {
             type Units = $vector;
             type Weights = $half;
             type Totals = $vector;
+            type Bytes = $vector;
 
             #[inline(always)]
             fn add(self, units: $vector, weights: $half) -> $vector {
@@ -71,17 +73,21 @@ macro_rules! instruction_set {
             }
 
             #[inline(always)]
-            fn multiply(self, left: $vector, right: $vector) -> $vector {
+            fn multiply(self, [a, b]: [$vector; 2], [c, d]: [$vector; 2]) -> $vector {
                 // SAFETY: as in `run`.
-                unsafe { arch::$shift::<8>(arch::$multiply(self.clip(left), self.clip(right))) }
+                unsafe {
+                    let even = arch::$right::<9>(arch::$multiply(self.clip(a), self.clip(b)));
+                    let odd = arch::$right::<9>(arch::$multiply(self.clip(c), self.clip(d)));
+                    arch::$add(even, arch::$left::<8>(odd))
+                }
             }
 
             #[inline(always)]
-            fn dot(self, totals: $vector, pair: [i16; 2], weights: $half) -> $vector {
+            fn dot(self, totals: $vector, quad: [u8; 4], weights: $vector) -> $vector {
                 // SAFETY: as in `run`.
                 unsafe {
-                    let pairs = arch::$splat_pair(must_cast(pair));
-                    arch::$add_totals(totals, arch::$multiply_add(pairs, arch::$widen(weights)))
+                    let pairs = arch::$multiply_bytes(arch::$splat_quad(must_cast(quad)), weights);
+                    arch::$add_totals(totals, arch::$multiply_add(pairs, arch::$splat(1)))
                 }
             }
         }
@@ -93,8 +99,9 @@ instruction_set! {
     vector: __m256i, half: __m128i,
     widen: _mm256_cvtepi8_epi16, add: _mm256_add_epi16, sub: _mm256_sub_epi16,
     min: _mm256_min_epi16, max: _mm256_max_epi16,
-    multiply: _mm256_mullo_epi16, shift: _mm256_srli_epi16, multiply_add: _mm256_madd_epi16,
-    add_totals: _mm256_add_epi32, splat: _mm256_set1_epi16, splat_pair: _mm256_set1_epi32,
+    multiply: _mm256_mullo_epi16, left: _mm256_slli_epi16, right: _mm256_srli_epi16,
+    multiply_add: _mm256_madd_epi16, multiply_bytes: _mm256_maddubs_epi16,
+    add_totals: _mm256_add_epi32, splat: _mm256_set1_epi16, splat_quad: _mm256_set1_epi32,
 }
 
 // VBMI2 is not used. It rules out the first CPUs with AVX-512, which lower their clock to run it.
@@ -103,6 +110,7 @@ instruction_set! {
     vector: __m512i, half: __m256i,
     widen: _mm512_cvtepi8_epi16, add: _mm512_add_epi16, sub: _mm512_sub_epi16,
     min: _mm512_min_epi16, max: _mm512_max_epi16,
-    multiply: _mm512_mullo_epi16, shift: _mm512_srli_epi16, multiply_add: _mm512_madd_epi16,
-    add_totals: _mm512_add_epi32, splat: _mm512_set1_epi16, splat_pair: _mm512_set1_epi32,
+    multiply: _mm512_mullo_epi16, left: _mm512_slli_epi16, right: _mm512_srli_epi16,
+    multiply_add: _mm512_madd_epi16, multiply_bytes: _mm512_maddubs_epi16,
+    add_totals: _mm512_add_epi32, splat: _mm512_set1_epi16, splat_quad: _mm512_set1_epi32,
 }
