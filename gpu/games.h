@@ -132,7 +132,10 @@ struct Game {
         search.threats = Threats::from(field);
         read_inputs(inputs, position, field, sets);
         inputs.net = net;
-        if (is_over) inputs.piece_count = 0;
+        // The search has no use for the score of a position that is illegal or in check.
+        const bool is_king_attacked = has(search.threats.ours, position.king(THEM)) ||
+                                      has(search.threats.theirs, position.king(US));
+        if (is_over || is_king_attacked) inputs.piece_count = 0;
     }
 };
 

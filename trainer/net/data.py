@@ -73,14 +73,18 @@ class Batches:
     """
 
     def __init__(self, sources: Sequence[tuple[Tensor, float]], size: int, seed: int) -> None:
-        self.sources = [(it, share * size, _stride(len(it))) for it, share in sources]
+        sizes = [max(round(share * size), 1) for _, share in sources]
+        sizes[sizes.index(max(sizes))] += size - sum(sizes)
+        self.sources = [
+            (it, size, _stride(len(it))) for (it, _), size in zip(sources, sizes, strict=True)
+        ]
         self.seed = seed
 
     def __getitem__(self, number: int) -> Tensor:
         parts = []
         for positions, size, stride in self.sources:
-            first, end = (self.seed + round(it * size) for it in (number, number + 1))
-            places = torch.arange(first, end, device=positions.device) % len(positions)
+            first = self.seed + number * size
+            places = torch.arange(first, first + size, device=positions.device) % len(positions)
             parts.append(positions[places * stride % len(positions)])
         return torch.cat(parts)
 

@@ -30,6 +30,8 @@ MEMORY, OWN_MEMORY = 1.5, 0.2
 LEAST_STEPS = 200
 #: A gradient this small comes from only a few positions, and takes a shorter step.
 RARE_GRADIENT = 0.002
+#: A run of so many samples repays the time that it takes to compile the dense layers.
+COMPILE_FROM = 1_000_000_000
 
 
 @dataclass(frozen=True)
@@ -117,11 +119,14 @@ def _prepare(
         sources = [(it, share * (1 - 1 / ENDING_ONE_IN)) for it, share in sources]
         sources.append((endings, 1 / ENDING_ONE_IN))
     batches = data.Batches(sources, size, options.seed)
+    is_long = options.epochs * count >= COMPILE_FROM
+    dense_layers = torch.compile(net.dense_layers, dynamic=False, disable=not is_long)
 
     def loss(step: int) -> Tensor:
         positions = batches[step]
         labels, results = data.labels_and_results(positions)
-        expected: Tensor = net(read_inputs(positions, net.shape)).sigmoid()
+        inputs = read_inputs(positions, net.shape)
+        expected = dense_layers(net.sparse_layer(inputs), inputs.buckets).sigmoid()
         return (expected - labels.lerp(results, options.result_share)).square().sum() / 2
 
     return Fit(net, _optimiser(net, rate, steps), options.epochs, steps, loss, saved), size
