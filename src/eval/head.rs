@@ -1,9 +1,11 @@
 //! The optional head: a few small dense layers with clipped ReLU between them, and one output.
 
+use std::iter;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::inputs::OUTPUT_BUCKETS;
-use super::layers::{BLOCK, LANES, MAX_HEAD_LAYERS, MAX_HEAD_UNITS};
+use super::layers::{BLOCK, LANES, MAX_HEAD_UNITS};
 use super::simd::{Simd, vectors, vectors_mut};
 
 /// As integers, 1 is this much in an activation. Activations stay below it, so that two of them
@@ -47,6 +49,19 @@ struct QuadWeights([[i8; 4]; LANES]);
 #[repr(C, align(64))]
 struct Totals([i32; LANES]);
 
+impl Totals {
+    #[inline(always)]
+    fn activations(self) -> [u8; LANES] {
+        let mut activations = [0; _];
+        for (activation, total) in activations.iter_mut().zip(self.0) {
+            *activation = (total >> WEIGHT_ONE.ilog2()).clamp(0, ACTIVATION_ONE - 1) as u8;
+        }
+        activations
+    }
+}
+
+type Activations = [[u8; LANES]; MAX_HEAD_UNITS / LANES];
+
 /// Sixteen outputs of a layer.
 #[derive(Clone)]
 struct Group {
@@ -79,30 +94,52 @@ impl Layer {
 }
 
 impl Group {
+    /// Only the `quads` of the inputs that are listed count.
     #[inline(always)]
-    fn run(&self, simd: impl Simd, inputs: &[u8]) -> [i32; LANES] {
-        let mut totals = self.bias;
-        for (&quad, weights) in inputs.as_chunks().0.iter().zip(&self.weights) {
-            for (total, &weights) in vectors_mut(&mut totals).iter_mut().zip(vectors(weights)) {
-                *total = simd.dot(*total, quad, weights);
+    fn run(&self, simd: impl Simd, inputs: &[u8], quads: impl Iterator<Item = usize>) -> Totals {
+        let (mut totals, inputs) = (self.bias, inputs.as_chunks().0);
+        for quad in quads {
+            let weights = vectors(&self.weights[quad]);
+            for (total, &weights) in vectors_mut(&mut totals).iter_mut().zip(weights) {
+                *total = simd.dot(*total, inputs[quad], weights);
             }
         }
-        totals.0
+        totals
     }
+}
+
+/// A bit for each quad of `products` that is not zero. Only about a fifth of them are not.
+#[inline(always)]
+fn nonzero_quads<S: Simd>(simd: S, products: &[Products]) -> u128 {
+    let mut mask = 0;
+    for block in products.iter().rev() {
+        let by_vector = vectors(block).iter().rev().map(|&bytes| simd.nonzero_quads(bytes));
+        let bits = by_vector.fold(0, |bits, more| bits << (size_of::<S::Bytes>() / 4) | more);
+        mask = mask << (size_of::<Products>() / 4) | u128::from(bits);
+    }
+    mask
 }
 
 #[inline(always)]
 pub fn run(simd: impl Simd, layers: &[Layer], bucket: usize, products: &[Products]) -> i32 {
-    let Some((last, hidden)) = layers.split_last() else { return 0 };
-    let mut buffers = [[[0; LANES]; MAX_HEAD_UNITS / LANES]; MAX_HEAD_LAYERS];
-    let mut inputs: &[u8] = bytemuck::cast_slice(products);
-    for (layer, buffer) in hidden.iter().zip(&mut buffers) {
-        for (activations, group) in buffer.iter_mut().zip(&layer.0[bucket]) {
-            for (activation, total) in activations.iter_mut().zip(group.run(simd, inputs)) {
-                *activation = (total >> WEIGHT_ONE.ilog2()).clamp(0, ACTIVATION_ONE - 1) as u8;
-            }
-        }
-        inputs = buffer.as_flattened();
+    let [first, hidden @ .., last] = layers else { return 0 };
+    let (nonzero, mut activations) = (nonzero_quads(simd, products), Activations::default());
+    for (outputs, group) in activations.iter_mut().zip(&first.0[bucket]) {
+        let mut left = nonzero;
+        let quads = iter::repeat_with(|| {
+            let quad = left.trailing_zeros() as usize;
+            left &= left - 1;
+            quad
+        });
+        let quads = quads.take(nonzero.count_ones() as usize);
+        *outputs = group.run(simd, bytemuck::cast_slice(products), quads).activations();
     }
-    last.0[bucket][0].run(simd, inputs)[0]
+    for layer in hidden {
+        let inputs = activations;
+        for (outputs, group) in activations.iter_mut().zip(&layer.0[bucket]) {
+            *outputs = group.run(simd, inputs.as_flattened(), 0..group.weights.len()).activations();
+        }
+    }
+    let group = &last.0[bucket][0];
+    group.run(simd, activations.as_flattened(), 0..group.weights.len()).0[0]
 }

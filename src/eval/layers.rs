@@ -15,7 +15,7 @@ pub const MAX_WIDTH: usize = 4 * BLOCK;
 /// them up to date.
 pub const TERM_UNITS: usize = 64;
 pub const MAX_HEAD_UNITS: usize = 64;
-pub const MAX_HEAD_LAYERS: usize = 3;
+const MAX_HEAD_LAYERS: usize = 3;
 
 /// A net's output is the logarithm of the odds of scoring. Scores are made to fit a scale on which
 /// 1 of that is this many centipawns.

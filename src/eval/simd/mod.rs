@@ -61,6 +61,9 @@ pub trait Simd: Copy {
     /// The products of two pairs of clipped units, divided by 512, in the even and the odd bytes.
     fn multiply(self, even: [Self::Units; 2], odd: [Self::Units; 2]) -> Self::Bytes;
 
+    /// A bit for each four activations that are not all zero.
+    fn nonzero_quads(self, activations: Self::Bytes) -> u32;
+
     /// Adds to each total the `quad` of activations, each below 128, times four neighbouring weights.
     fn dot(self, totals: Self::Totals, quad: [u8; 4], weights: Self::Bytes) -> Self::Totals;
 }
@@ -106,6 +109,11 @@ impl Simd for Portable {
     fn multiply(self, even: [i16x16; 2], odd: [i16x16; 2]) -> i16x16 {
         let product = |[left, right]: [_; 2]| must_cast::<_, u16x16>(clip(left) * clip(right)) >> 9;
         must_cast::<u16x16, _>(product(even) | product(odd) << 8)
+    }
+
+    #[inline(always)]
+    fn nonzero_quads(self, activations: i16x16) -> u32 {
+        (-must_cast::<_, i32x8>(activations)).to_bitmask()
     }
 
     #[inline(always)]

@@ -15,6 +15,7 @@ macro_rules! instruction_set {
         multiply: $multiply:ident, left: $left:ident, right: $right:ident,
         multiply_add: $multiply_add:ident, multiply_bytes: $multiply_bytes:ident,
         add_totals: $add_totals:ident, splat: $splat:ident, splat_quad: $splat_quad:ident,
+        nonzero: |$quads:ident| $nonzero:expr,
     ) => {
         /// Proof that this CPU has the instructions.
         #[derive(Clone, Copy)]
@@ -83,6 +84,12 @@ macro_rules! instruction_set {
             }
 
             #[inline(always)]
+            fn nonzero_quads(self, $quads: $vector) -> u32 {
+                // SAFETY: as in `run`.
+                unsafe { $nonzero }
+            }
+
+            #[inline(always)]
             fn dot(self, totals: $vector, quad: [u8; 4], weights: $vector) -> $vector {
                 // SAFETY: as in `run`.
                 unsafe {
@@ -102,6 +109,10 @@ instruction_set! {
     multiply: _mm256_mullo_epi16, left: _mm256_slli_epi16, right: _mm256_srli_epi16,
     multiply_add: _mm256_madd_epi16, multiply_bytes: _mm256_maddubs_epi16,
     add_totals: _mm256_add_epi32, splat: _mm256_set1_epi16, splat_quad: _mm256_set1_epi32,
+    nonzero: |quads| {
+        let is_positive = arch::_mm256_cmpgt_epi32(quads, arch::_mm256_setzero_si256());
+        arch::_mm256_movemask_ps(must_cast(is_positive)).cast_unsigned()
+    },
 }
 
 // VBMI2 is not used. It rules out the first CPUs with AVX-512, which lower their clock to run it.
@@ -113,4 +124,5 @@ instruction_set! {
     multiply: _mm512_mullo_epi16, left: _mm512_slli_epi16, right: _mm512_srli_epi16,
     multiply_add: _mm512_madd_epi16, multiply_bytes: _mm512_maddubs_epi16,
     add_totals: _mm512_add_epi32, splat: _mm512_set1_epi16, splat_quad: _mm512_set1_epi32,
+    nonzero: |quads| arch::_mm512_test_epi32_mask(quads, quads).into(),
 }
