@@ -76,14 +76,12 @@ DEVICE u64 fetch_add(u64& total, u64 amount) {
 
 DEVICE void add(double& total, double amount) { atomicAdd(&total, amount); }
 
-DEVICE void add(float& total, float amount) { atomicAdd(&total, amount); }
-
 DEVICE void add(Quad& total, Quad amount) {
 #if __CUDA_ARCH__ >= 900
     const float* at = amount.at;
     atomicAdd(reinterpret_cast<float4*>(&total), make_float4(at[0], at[1], at[2], at[3]));
 #else
-    for (int i = 0; i < 4; i++) add(total.at[i], amount.at[i]);
+    for (int i = 0; i < 4; i++) atomicAdd(&total.at[i], amount.at[i]);
 #endif
 }
 
@@ -127,7 +125,6 @@ inline void transfer(void* to, const void* from, size_t bytes) { std::memcpy(to,
 
 inline u64 fetch_add(u64& total, u64 amount) { return (total += amount) - amount; }
 inline void add(double& total, double amount) { total += amount; }
-inline void add(float& total, float amount) { total += amount; }
 
 inline void add(Quad& total, Quad amount) {
     for (int i = 0; i < 4; i++) total.at[i] += amount.at[i];
@@ -165,12 +162,6 @@ template <class T> class Buffer {
     [[nodiscard]] T* get() const { return memory.get(); }
 
     void write(const T* values, size_t length = 1) { transfer(get(), values, length * sizeof(T)); }
-
-    [[nodiscard]] T read() const {
-        T value;
-        transfer(&value, get(), sizeof(T));
-        return value;
-    }
 
   private:
     std::unique_ptr<T, void (*)(void*)> memory;

@@ -1,14 +1,13 @@
-// For tests, on the CPU: given a net's file, answers each FEN on standard input with its perft
-// count at depth 3, the net's score, and the score of a search.
+// For tests, on the CPU: answers each FEN on standard input with its perft count at depth 3, and
+// the score of a search that evaluates by material.
 
 #include <iostream>
 
-#include "../games.h"
-#include "net_file.h"
+#include "games.h"
 
 namespace {
 
-constexpr int PERFT_DEPTH = 3, SEARCH_DEPTH = 6;
+constexpr int PERFT_DEPTH = 3, SEARCH_DEPTH = 6, PAWN_SCORE = 100;
 
 Position parse(const std::string& pieces, const std::string& turn, const std::string& castling,
                const std::string& passed) {
@@ -44,36 +43,29 @@ u64 perft(const Position& position, int depth) {
     return leaves;
 }
 
-int evaluate(Game& game, const Net& net) {
+int evaluate(Game& game) {
     Inputs inputs{};
     game.ask(inputs, 0);
-    run_nets(&net, &net, &inputs, 1);
-    return int(logit(net, inputs) * CENTIPAWNS);
+    return PAWN_SCORE * game.search.positions[game.search.ply].material_lead();
 }
 
-void answer(const Position& position, const Net& net) {
+void answer(const Position& position) {
     const auto game = std::make_unique<Game>();
     game->search.positions[0] = position;
-    std::cout << perft(position, PERFT_DEPTH) << ' ' << evaluate(*game, net) << ' ';
     int score = 0;
     for (int depth = 1; depth <= SEARCH_DEPTH; depth++) {
         game->search.start_iteration(depth);
-        while (!game->search.step(evaluate(*game, net), score)) {
+        while (!game->search.step(evaluate(*game), score)) {
         }
     }
-    std::cout << score << '\n';
+    std::cout << perft(position, PERFT_DEPTH) << ' ' << score << '\n';
 }
 
 } // namespace
 
-int main(int argc, char** argv) try {
-    const auto net = std::make_unique<Net>();
-    NetFile::read(argc == 2 ? argv[1] : "").upload(net.get());
+int main() {
     for (std::string pieces, turn, castling, passed;
          std::cin >> pieces >> turn >> castling >> passed;) {
-        answer(parse(pieces, turn, castling, passed), *net);
+        answer(parse(pieces, turn, castling, passed));
     }
-} catch (const std::exception& error) {
-    std::cerr << error.what() << '\n';
-    return 1;
 }
