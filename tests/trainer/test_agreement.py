@@ -2,11 +2,13 @@
 
 import torch
 
-from trainer import library
+from trainer import CHECKOUT, library
 from trainer.layers import sum_rows
 from trainer.net import data, file, growth, self_play, training
 
 from support import BUILT_IN, EVERY_PART, GAMES, TrainerTest, engine_scores, fen, run, shared_games
+
+GROWN = CHECKOUT / "nets" / "grown.net"
 
 
 def positions(count):
@@ -25,10 +27,14 @@ class Agreement(TrainerTest):
         self.assertGreater(scores.std(), 20)
         self.assertLess((scores.cpu() - in_engine).abs().max(), 2)
         in_self_play = self_play.logits(net, rows) * net.shape.scale
-        self.assertLess((scores - in_self_play).abs().max(), 0.1)
+        # A GPU's matrix products round their inputs.
+        self.assertLess((scores - in_self_play).abs().max(), 0.5 if scores.is_cuda else 0.1)
 
     def test_on_the_built_in_net(self):
         self.assert_scores_agree(BUILT_IN, 1000)
+
+    def test_on_the_grown_net(self):
+        self.assert_scores_agree(GROWN, 10_000)
 
     def test_on_a_net_with_every_part(self):
         run("net", GAMES, "--from", "built-in", "--out", self.out, "--epochs", 1, *EVERY_PART)
@@ -45,13 +51,15 @@ class Agreement(TrainerTest):
         self.assert_scores_agree(self.out, 1000)
 
     def test_new_parts_start_with_no_effect(self):
-        old, rows = file.read(BUILT_IN), positions(1000)
-        grow = training.Growth(
-            False, 384, [("attacks", 128), ("counts", 128), ("kings", 384)], [16]
-        )
-        self.out.write_bytes(file.to_bytes(growth.begin(grow.shape(old), old, 1)))
-        fens = [fen(row) for row in rows.tolist()]
-        self.assertEqual(engine_scores(self.out, fens), engine_scores(BUILT_IN, fens))
+        fens = [fen(row) for row in positions(1000).tolist()]
+        inputs = [("attacks", 128), ("counts", 128), ("kings", 256)]
+        for path, grow in [
+            (GROWN, training.Growth(False, 512, inputs, [32, 48])),
+            (BUILT_IN, training.Growth(width=384, head=[16])),
+        ]:
+            old = file.read(path)
+            self.out.write_bytes(file.to_bytes(growth.begin(grow.shape(old), old, 1)))
+            self.assertEqual(engine_scores(self.out, fens), engine_scores(path, fens))
 
     def test_the_sparse_layer_is_a_sum_of_embeddings(self):
         torch.manual_seed(1)
