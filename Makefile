@@ -4,14 +4,16 @@
 CPU := native
 NATIVE := RUSTFLAGS="-C target-cpu=$(CPU) $(RUSTFLAGS)"
 SUFFIX := $(if $(filter Windows_NT,$(OS)),.exe)
-BINARY := $(or $(CARGO_TARGET_DIR),target)/release/tension$(SUFFIX)
+OUTPUT := $(or $(CARGO_TARGET_DIR),target)
+BINARY := $(OUTPUT)/release/tension$(SUFFIX)
+BUILD = $(NATIVE) TENSION_NET="$(EVALFILE)" cargo build --release --locked --features "$(FEATURES)"
 
 HOST = $(shell rustc --print host-tuple)
 FUZZ_SECONDS := 600
 COVERAGE := -C passes=sancov-module -C llvm-args=-sanitizer-coverage-level=4 \
 	$(addprefix -C llvm-args=-sanitizer-coverage-,inline-8bit-counters pc-table trace-compares)
 
-PROFILES := $(abspath $(or $(CARGO_TARGET_DIR),target))/profiles
+PROFILES := $(abspath $(OUTPUT))/profiles
 # It must be of rustc's own LLVM version, as that of `rustup component add llvm-tools` is.
 PROFDATA ?= $(or $(wildcard $(shell rustc --print target-libdir)/../bin/llvm-profdata$(SUFFIX)),llvm-profdata)
 
@@ -19,8 +21,16 @@ PYTHON := python3
 
 .PHONY: build pgo run train test bench clean
 
+# Without `--target`, the macros and build scripts, which must run here, would need the other CPU too.
+# The old binary is removed because it is a hard link into Cargo's cache.
 build:
-	$(NATIVE) TENSION_NET="$(EVALFILE)" cargo build --release --locked --features "$(FEATURES)"
+ifeq ($(CPU),native)
+	$(BUILD)
+else
+	$(BUILD) --target $(HOST)
+	rm -f "$(BINARY)"
+	cp "$(OUTPUT)/$(HOST)/release/tension$(SUFFIX)" "$(BINARY)"
+endif
 ifdef EXE
 	cp "$(BINARY)" "$(patsubst %.exe,%,$(EXE))$(SUFFIX)"
 endif
