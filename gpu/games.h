@@ -130,12 +130,12 @@ struct Game {
         const Field field(position);
         search.key_at(search.ply) = position.key();
         search.threats = Threats::from(field);
-        read_inputs(inputs, position, field, sets);
         inputs.net = net;
         // The search has no use for the score of a position that is illegal or in check.
         const bool is_king_attacked = has(search.threats.ours, position.king(THEM)) ||
                                       has(search.threats.theirs, position.king(US));
         if (is_over || is_king_attacked) inputs.piece_count = 0;
+        else read_inputs(inputs, position, field, sets);
     }
 };
 

@@ -1,5 +1,6 @@
 """The training loop that the net and the policies share: AdamW, its schedule, and checkpoints."""
 
+import contextlib
 import io
 import json
 from collections.abc import Callable, Iterator
@@ -92,7 +93,19 @@ class Fit:
         for group in self.optimiser.param_groups:
             group["lr"] = group["peak_lr"] * (1 - progress) * min(progress / WARM_UP, 1)
         self.optimiser.zero_grad()
-        loss = self.loss(step)
-        torch.autograd.backward(loss)
+        with _tensor_float_32():
+            loss = self.loss(step)
+            torch.autograd.backward(loss)
         self.optimiser.step()
         return loss.detach()
+
+
+@contextlib.contextmanager
+def _tensor_float_32() -> Iterator[None]:
+    """Lets a GPU round the inputs of matrix products, which is exact enough for a gradient."""
+    matmul = torch.backends.cuda.matmul
+    was_allowed, matmul.allow_tf32 = matmul.allow_tf32, True
+    try:
+        yield
+    finally:
+        matmul.allow_tf32 = was_allowed

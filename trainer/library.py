@@ -16,8 +16,6 @@ MAX_HEAD_LAYERS = 4
 @cache
 def device() -> torch.device:
     """An empty CUDA_VISIBLE_DEVICES keeps the trainer on the CPU."""
-    # TensorFloat-32 holds the head's integers exactly, and the output layer's nearly so.
-    torch.backends.cuda.matmul.allow_tf32 = True
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 

@@ -27,8 +27,7 @@ class Agreement(TrainerTest):
         self.assertGreater(scores.std(), 20)
         self.assertLess((scores.cpu() - in_engine).abs().max(), 2)
         in_self_play = self_play.logits(net, rows) * net.shape.scale
-        # A GPU's matrix products round their inputs.
-        self.assertLess((scores - in_self_play).abs().max(), 0.5 if scores.is_cuda else 0.1)
+        self.assertLess((scores - in_self_play).abs().max(), 0.1)
 
     def test_on_the_built_in_net(self):
         self.assert_scores_agree(BUILT_IN, 1000)

@@ -3,14 +3,17 @@
 import itertools
 import json
 import lzma
+import os
 import shutil
 import subprocess
 import sys
+import unittest
+from unittest import mock
 
 import torch
 
 from trainer import CHECKOUT
-from trainer.net import file
+from trainer.net import file, training
 
 from support import (
     BUILT_IN,
@@ -53,6 +56,17 @@ class Training(TrainerTest):
         self.assertEqual([it[0] for it in figures(run(*train, self.out))], [2, 3, 4, 5, 6])
         self.assertTrue(self.out.read_bytes() == whole.read_bytes())
         self.assertEqual(set(self.contents()), {self.out, whole})
+
+    @unittest.skipUnless(os.environ.get("TENSION_THOROUGH"), "compiling is slow")
+    def test_compiled_layers_learn_the_same(self):
+        train = ("net", shared_games(), "--head", "16,32", "--epochs", 1, "--out")
+        *_, (_, plain, _, _) = figures(run(*train, self.folder / "plain"))
+        counts = torch._dynamo.utils.counters["stats"]
+        before = counts["unique_graphs"]
+        with mock.patch.object(training, "COMPILE_FROM", 0):
+            *_, (_, compiled, _, _) = figures(run(*train, self.out))
+        self.assertGreater(counts["unique_graphs"], before)
+        self.assertAlmostEqual(compiled, plain, delta=plain / 100)
 
     def test_rescaling_restores_the_size_of_the_scores(self):
         run("net", GAMES, "--out", self.out, "--epochs", 1)
