@@ -36,8 +36,11 @@ const downloadsPath = mkdtempSync(join(scratch, "downloads-"));
 // With FIREFOX set, only the main scenarios run. A stock Firefox is driven through WebDriver BiDi,
 // and Playwright is pinned because later versions send it commands that the ESR does not know.
 const { FIREFOX, CHROMIUM } = process.env;
+// Firefox's panel of downloads would take the keyboard from every later scenario.
+const firefoxUserPrefs = { "browser.download.alwaysOpenPanel": false };
+const stockFirefox = { channel: "moz-firefox", executablePath: FIREFOX, firefoxUserPrefs };
 const browser = await (FIREFOX
-  ? firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX, downloadsPath })
+  ? firefox.launch({ ...stockFirefox, downloadsPath })
   : chromium.launch({ executablePath: CHROMIUM, downloadsPath }));
 const server = await serve();
 /** @param {Device} device */
