@@ -172,7 +172,8 @@ def _policy_arguments(it: argparse.ArgumentParser) -> None:
     _option(it, "--out DIR", Path, ..., "the folder for the files of weights")
     it.add_argument("--replace", action="store_true", help="replace the policies in that folder")
     _option(it, "--from DIR", Path, None, "a folder with the policies to start from")
-    _option(it, "--games N", _count, 1000, "games of self-play to sample, if no file is given")
+    summary = "games to sample, if no file is given [default: 40000 for play, otherwise 1000]"
+    _option(it, "--games N", _count, None, summary)
     _option(it, "--seed N", _seed, 1, "decides the games, the first weights and the batches")
 
 

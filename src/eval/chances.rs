@@ -26,7 +26,7 @@ pub struct Model {
 
 impl Model {
     /// From `tension train wdl`, for the built-in net.
-    pub const FITTED: Self = Self { midpoint: [63.0, 184.0], spread: [37.0, 33.0] };
+    pub const FITTED: Self = Self { midpoint: [74.0, 168.0], spread: [41.0, 25.0] };
 
     /// The chances of a loss, a draw and a win for the side to move.
     pub fn chances(&self, centipawns: i32, position: &Position) -> [f64; 3] {
@@ -54,6 +54,6 @@ mod tests {
     #[test]
     fn the_model_was_fitted_to_the_present_net() {
         let net = Net::from_bytes(include_bytes!("net.bin")).unwrap();
-        assert_eq!(net.to_string(), "1f376e3dfb77", "refit the model as docs/net.md says");
+        assert_eq!(net.to_string(), "c6d8754df07c", "refit the model as docs/net.md says");
     }
 }

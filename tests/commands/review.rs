@@ -104,8 +104,8 @@ const MISTAKES: [[&str; 4]; 10] = [
 #[test]
 fn the_main_reason_is_the_nearest_cause() {
     for [fen, mv, motif, words] in MISTAKES {
-        // Only the pin on c6 needs the default budget to be seen.
-        let nodes = if mv == "Nxc6" { "100000" } else { "20000" };
+        // Only the pins need the default budget to be seen.
+        let nodes = if motif == "pin" { "100000" } else { "20000" };
         let reason = &verdict(fen, mv, &["--nodes", nodes])["reasons"][0];
         let is_told = reason["sentence"].as_str().is_some_and(|it| it.contains(words));
         assert!(is_told && reason["motif"] == motif, "{mv} in {fen}: {reason}");

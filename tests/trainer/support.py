@@ -16,6 +16,8 @@ from trainer.net import data
 SAMPLES = CHECKOUT / "tests" / "samples"
 GAMES = SAMPLES / "games-v3"
 BUILT_IN = engine.BUILT_IN_NET
+#: The net of release 404adb1, which has 256 units and no head.
+NET_2 = SAMPLES / "net-2.net"
 #: A shape with every kind of part.
 EVERY_PART = ["--width", 384, "--head", "32,16", "--inputs", "attacks=256"]
 EVERY_PART += ["--inputs", "counts", "--inputs", "kings=384"]

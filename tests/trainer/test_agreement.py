@@ -2,13 +2,21 @@
 
 import torch
 
-from trainer import CHECKOUT, library
+from trainer import library
 from trainer.layers import sum_rows
 from trainer.net import data, file, growth, self_play, training
 
-from support import BUILT_IN, EVERY_PART, GAMES, TrainerTest, engine_scores, fen, run, shared_games
-
-GROWN = CHECKOUT / "nets" / "grown.net"
+from support import (
+    BUILT_IN,
+    EVERY_PART,
+    GAMES,
+    NET_2,
+    TrainerTest,
+    engine_scores,
+    fen,
+    run,
+    shared_games,
+)
 
 
 def positions(count):
@@ -30,13 +38,13 @@ class Agreement(TrainerTest):
         self.assertLess((scores - in_self_play).abs().max(), 0.1)
 
     def test_on_the_built_in_net(self):
-        self.assert_scores_agree(BUILT_IN, 1000)
+        self.assert_scores_agree(BUILT_IN, 10_000)
 
-    def test_on_the_grown_net(self):
-        self.assert_scores_agree(GROWN, 10_000)
+    def test_on_a_net_of_version_2(self):
+        self.assert_scores_agree(NET_2, 1000)
 
     def test_on_a_net_with_every_part(self):
-        run("net", GAMES, "--from", "built-in", "--out", self.out, "--epochs", 1, *EVERY_PART)
+        run("net", GAMES, "--from", NET_2, "--out", self.out, "--epochs", 1, *EVERY_PART)
         net, random = file.read(self.out), torch.Generator().manual_seed(1)
         # So little training leaves most new weights at zero, where a wrong input would not show.
         for weights in net.weights().values():
@@ -53,8 +61,8 @@ class Agreement(TrainerTest):
         fens = [fen(row) for row in positions(1000).tolist()]
         inputs = [("attacks", 128), ("counts", 128), ("kings", 256)]
         for path, grow in [
-            (GROWN, training.Growth(False, 512, inputs, [32, 48])),
-            (BUILT_IN, training.Growth(width=384, head=[16])),
+            (BUILT_IN, training.Growth(False, 512, inputs, [32, 48])),
+            (NET_2, training.Growth(width=384, head=[16])),
         ]:
             old = file.read(path)
             self.out.write_bytes(file.to_bytes(growth.begin(grow.shape(old), old, 1)))

@@ -9,7 +9,7 @@ import sys
 import torch
 
 from trainer import CHECKOUT, engine
-from trainer.policy import play, samples
+from trainer.policy import play, samples, training
 
 from support import TrainerTest, run
 
@@ -27,12 +27,20 @@ class Policies(TrainerTest):
 
     def test_the_policy_in_play_is_the_same_from_games_and_from_their_file(self):
         lines = self.folder / "decisions.jsonl"
-        lines.write_text(engine.run("decisions", "--games", 2))
+        lines.write_text(engine.run("decisions", "--games", 60, *training.PLAY_SAMPLING))
         weights = self.train("play.bin", "play", lines)
         self.assertEqual(list(self.folder.glob("*.bin")), [self.folder / "play.bin"])
         self.assert_refused("play.bin exists", "policy", "play", lines, "--out", self.folder)
-        self.assertTrue(self.train("play.bin", "play", "--games", 2, "--replace") == weights)
+        self.assertTrue(self.train("play.bin", "play", "--games", 60, "--replace") == weights)
         self.assertEqual(len(list(self.folder.glob("*.bin"))), 3)
+
+    def test_a_few_games_do_not_spoil_a_policy_that_is_trained_further(self):
+        report = run("policy", "play", "--games", 60, "--from", WEIGHTS, "--out", self.folder)
+        blank, _, validation = re.search(r"play.bin +\d+ ([\d. ]+)", report)[1].split()
+        self.assertLess(float(validation), 0.75 * float(blank))
+        self.assertTrue(
+            (self.folder / "play.bin").read_bytes() != (WEIGHTS / "play.bin").read_bytes()
+        )
 
     def test_the_policies_of_exact_search_learn(self):
         self.train("depth.bin", "depth", "--games", 12)

@@ -26,7 +26,8 @@ fn another_net_is_loaded_and_a_bad_file_leaves_it_in_place() {
         folder.path().join(name)
     };
     let mut blank = BUILT_IN[..BUILT_IN.len() - 32].to_vec();
-    blank["tension-net 1 field\n".len()..].fill(0);
+    let header = blank.iter().position(|&byte| byte == b'\n').unwrap();
+    blank[header + 1..].fill(0);
     blank.extend(Sha256::digest(&blank));
 
     let mut engine = Session::new();

@@ -18,6 +18,10 @@ UNITS = 32
 #: `tension decisions` keeps only one in this many of the nodes whose best move is not quiet.
 NOT_QUIET_ONE_IN = 6
 FIRST_SPREAD, FIRST_BIAS = 0.05 * ONE, 0.4 * ONE
+#: The learning rate of a new policy, and of one that is trained further.
+FIRST_RATE, LATER_RATE = 0.008 * ONE, 0.002 * ONE
+#: The weights decay towards their start in about this many steps. A longer memory overfits.
+MEMORY_STEPS = 1250
 
 
 class PlayPolicy(Policy):
@@ -58,8 +62,11 @@ class PlayPolicy(Policy):
         own[terms["Origin"].inputs] = FIRST_BIAS
 
     def optimiser(self, steps_per_epoch: int) -> torch.optim.Optimizer:
+        rate = LATER_RATE if self.table.start.any() else FIRST_RATE
+        decay = 1 / (rate * MEMORY_STEPS)
+        # So large an epsilon keeps the weights of rare inputs small.
         return torch.optim.AdamW(
-            self.parameters(), lr=0.008 * ONE, eps=0.03 / ONE, weight_decay=0.02 / ONE, fused=True
+            self.parameters(), lr=rate, eps=1 / ONE, weight_decay=decay, fused=True
         )
 
 

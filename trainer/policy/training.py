@@ -24,6 +24,10 @@ VALIDATION_ONE_IN = 20
 LEAST_SAMPLES = 40
 #: In exact search each round learns from the last one's searches, in this share of the games.
 ROUNDS = (0.02, 0.08, 0.9)
+#: A policy memorises games that give it many samples. So the games for the play policy are quick,
+#: and nearly all their samples come from the one search in ten that is longer.
+PLAY_SAMPLING = ("--nodes", 50, "--long-nodes", 3000, "--min-depth", 3, "--one-in", 16)
+DEFAULT_GAMES = {"play": 40_000, "depth": 1000, "mate": 1000}
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,7 @@ class Training:
     def is_exact(self) -> bool:
         return self.search != "play"
 
-    def run(self, paths: Sequence[Path], games: int) -> Iterator[str]:
+    def run(self, paths: Sequence[Path], games: int | None) -> Iterator[str]:
         """Reads `paths`, or plays `games` if there are none."""
         self.out.mkdir(parents=True, exist_ok=True)
         with ExitStack() as stack:
@@ -53,6 +57,7 @@ class Training:
                         f"{self.out / name} exists; add --replace, or choose another folder"
                     )
                 writers[name] = stack.enter_context(files.claim(self.out / name, header))
+            games = games or DEFAULT_GAMES[self.search]
             samples = self._read(paths) if paths else self._play(games)
             # Files that were made without --ablations train the main policy alone.
             samples = {name: it for name, it in samples.items() if it or "-no-" not in name}
@@ -111,7 +116,9 @@ class Training:
 
     def _play(self, games: int) -> dict[str, Samples]:
         if not self.is_exact:
-            return self._decisions("--games", games, "--seed", self.seed, "--ablations")
+            return self._decisions(
+                "--games", games, "--seed", self.seed, "--ablations", *PLAY_SAMPLING
+            )
         samples = self._new_samples()
         with tempfile.TemporaryDirectory() as folder:
             for number, share in enumerate(ROUNDS):
