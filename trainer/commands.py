@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from trainer import Refusal, engine, plan
 from trainer.net import loop, self_play, training
-from trainer.policy.training import Training
+from trainer.policy.training import DEFAULT_GAMES, Training
 
 Command = Callable[[Namespace], Iterator[str]]
 DEFAULTS = training.Options()
@@ -172,7 +172,8 @@ def _policy_arguments(it: argparse.ArgumentParser) -> None:
     _option(it, "--out DIR", Path, ..., "the folder for the files of weights")
     it.add_argument("--replace", action="store_true", help="replace the policies in that folder")
     _option(it, "--from DIR", Path, None, "a folder with the policies to start from")
-    summary = "games to sample, if no file is given [default: 40000 for play, otherwise 1000]"
+    defaults = ", ".join(f"{games} for {search}" for search, games in DEFAULT_GAMES.items())
+    summary = f"games to sample, if no file is given [default: {defaults}]"
     _option(it, "--games N", _count, None, summary)
     _option(it, "--seed N", _seed, 1, "decides the games, the first weights and the batches")
 

@@ -17,10 +17,11 @@ WEIGHTS = CHECKOUT / "src" / "ordering" / "tension" / "weights"
 
 
 class Policies(TrainerTest):
-    def train(self, name, *words):
+    def train(self, name, *words, share=1):
+        """The validation loss must be below this `share` of a blank policy's."""
         report = run("policy", *words, "--out", self.folder)
         count, blank, _, validation = re.search(rf"{name} +([\d. ]+)", report)[1].split()
-        self.assertTrue(int(count) >= 40 and float(validation) < float(blank), report)
+        self.assertTrue(int(count) >= 40 and float(validation) < share * float(blank), report)
         weights = (self.folder / name).read_bytes()
         self.assertEqual(len(weights), (WEIGHTS / name).stat().st_size)
         return weights
@@ -35,12 +36,8 @@ class Policies(TrainerTest):
         self.assertEqual(len(list(self.folder.glob("*.bin"))), 3)
 
     def test_a_few_games_do_not_spoil_a_policy_that_is_trained_further(self):
-        report = run("policy", "play", "--games", 60, "--from", WEIGHTS, "--out", self.folder)
-        blank, _, validation = re.search(r"play.bin +\d+ ([\d. ]+)", report)[1].split()
-        self.assertLess(float(validation), 0.75 * float(blank))
-        self.assertTrue(
-            (self.folder / "play.bin").read_bytes() != (WEIGHTS / "play.bin").read_bytes()
-        )
+        weights = self.train("play.bin", "play", "--games", 60, "--from", WEIGHTS, share=0.75)
+        self.assertTrue(weights != (WEIGHTS / "play.bin").read_bytes())
 
     def test_the_policies_of_exact_search_learn(self):
         self.train("depth.bin", "depth", "--games", 12)
