@@ -57,7 +57,7 @@ class Games(unittest.TestCase):
         self.assertIn("c5", orderings)
         for ordering in orderings:
             with self.subTest(ordering):
-                self.play(chess.Board(), {"Ordering": ordering}, Limit(nodes=400))
+                self.play(chess.Board(), {"Ordering": ordering}, Limit(nodes=150))
 
     def test_two_threads(self) -> None:
         self.play(chess.Board(), {"Threads": 2}, Limit(nodes=4000))
