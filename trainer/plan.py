@@ -22,6 +22,8 @@ VERSION = 1
 def run(path: Path, folder: Path, scale: float, parser: argparse.ArgumentParser) -> Iterator[str]:
     """`scale` multiplies the amount of work, to try a plan out."""
     steps = list(_parse(path, scale, parser))
+    if not steps:
+        raise Refusal(f"{path}: it has no steps")
     folder.mkdir(parents=True, exist_ok=True)
     with contextlib.chdir(folder), files.lock(Path(RECORD)):
         done = _read_record(folder, scale)

@@ -62,6 +62,9 @@ class Plans(TrainerTest):
         plan = self.plan("play games --positions 100 --seed 1\n\nnet games --out a --epochs many")
         self.assert_refused("my.plan:3: .*--epochs", *plan)
 
+    def test_an_empty_plan_is_refused(self):
+        self.assert_refused("my.plan: it has no steps", *self.plan("# To do.\n"))
+
     def test_a_record_of_version_1_opens_whole(self):
         plan = self.plan("play games --nodes 2 --positions 1e3 --seed 1")
         (self.folder / "out").mkdir()
