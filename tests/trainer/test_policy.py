@@ -56,9 +56,21 @@ class Policies(TrainerTest):
 
     def test_a_bad_line_is_named(self):
         lines = self.folder / "decisions.jsonl"
-        good = engine.run("decisions", "--games", 1, "--nodes", 200).splitlines()[0]
+        exported = engine.run("decisions", "--games", 1, "--nodes", 200).splitlines()
+        # The trainer skips nodes that are in check or have no best move.
+        good = next(it for it in exported if not re.search('(best_move|static_score)":null', it))
+
+        def with_first(field, value):
+            return re.sub(rf'"{field}":\[\w+', f'"{field}":[{value}', good)
+
         for bad, cause in [
-            (good[:-9], "Expecting"),
+            (good[:-9], "it is not JSON"),
+            ("[]", "a value has the wrong type"),
+            (with_first("node_inputs", "-1"), "its inputs must be"),
+            (with_first("node_inputs", "40000"), "its inputs must be"),
+            (with_first("node_inputs", "1.5"), "its inputs must be"),
+            (with_first("quiet", "null"), "a value has the wrong type"),
+            (with_first("quiet", "NaN"), "a number in its lists of moves is out of range"),
             (good.replace("decisions 1", "decisions 9"), "its format"),
             (good.replace('"terms":"', '"terms":"0'), "it is of another search"),
             (good.replace("best_move", "best"), "it has no field 'best_move'"),

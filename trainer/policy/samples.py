@@ -69,7 +69,7 @@ class Samples:
     """Nodes with their moves. They stay in the host's memory, at about 1 KB each."""
 
     def __init__(self, terms: Terms, node_width: int, move_width: int) -> None:
-        self.terms, self._widths = terms, (node_width, move_width)
+        self._inputs, self._widths = frozenset(range(terms.inputs)), (node_width, move_width)
         self._node_inputs, self._move_inputs = array("h"), array("h")
         self._facts, self._starts = array("f"), array("q", [0])
 
@@ -82,16 +82,18 @@ class Samples:
         """`facts` are parallel to `moves`."""
         if not moves or any(len(column) != len(moves) for column in facts):
             raise ValueError("its lists of moves differ in length")
+        if not all(0 <= fact < 2**64 for column in facts for fact in column):
+            raise ValueError("a number in its lists of moves is out of range")
         self._node_inputs += self._pad([node], self._widths[0])
         self._move_inputs += self._pad(moves, self._widths[1])
         self._facts.extend(itertools.chain.from_iterable(zip(*facts, strict=True)))
         self._starts.append(self._starts[-1] + len(moves))
 
     def _pad(self, lists: list[list[int]], width: int) -> "array[int]":
-        flat = [row for rows in lists for row in (*rows, *[-1] * (width - len(rows)))]
-        if len(flat) != width * len(lists) or max(flat) >= self.terms.inputs:
-            raise ValueError("its inputs do not fit the terms")
-        return array("h", flat)
+        if not all(len(rows) <= width and self._inputs.issuperset(rows) for rows in lists):
+            last = len(self._inputs) - 1
+            raise ValueError(f"its inputs must be lists of up to {width} integers from 0 to {last}")
+        return array("h", [row for rows in lists for row in (*rows, *[-1] * (width - len(rows)))])
 
     def batch(self, nodes: Tensor) -> Batch:
         starts = torch.frombuffer(self._starts, dtype=torch.int64)
@@ -126,5 +128,9 @@ def read(name: str, lines: Iterable[bytes], terms: Terms, add: Callable[[Decisio
             add(decision)
         except KeyError as key:
             raise Refusal(f"{name}:{number}: it has no field {key}") from None
-        except (ValueError, TypeError, OverflowError) as cause:
+        except (json.JSONDecodeError, UnicodeDecodeError) as cause:
+            raise Refusal(f"{name}:{number}: it is not JSON ({cause})") from None
+        except TypeError as cause:
+            raise Refusal(f"{name}:{number}: a value has the wrong type ({cause})") from None
+        except ValueError as cause:
             raise Refusal(f"{name}:{number}: {cause}") from None
