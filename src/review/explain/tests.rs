@@ -92,7 +92,7 @@ fn each_tactic_is_named_when_it_is_allowed_and_when_it_is_missed() {
 
 /// A position, the mistake with its refutation, the better line, and the reasons.
 #[rustfmt::skip]
-const OTHERS: [(&str, &str, &str, &[&str]); 38] = [
+const OTHERS: [(&str, &str, &str, &[&str]); 39] = [
     ("6k1/p4ppp/8/8/8/8/8/3R2K1 b", "a6 Rd8#", "h6", &["mate-allowed: Allows mate in 1 with Rd8#", "back-rank: At Rd8#, the king on g8 is shut in on its back rank"]),
     ("3r2k1/p4ppp/8/3n4/8/1Q5P/6P1/4R1K1 b", "a6 Qxd5 Rf8 500", "Nf6", &["back-rank: Allows Qxd5, which wins the knight on d5, as Rxd5 allows Re8# on the back rank"]),
     ("6k1/p7/2p5/3n4/8/2N5/7P/6K1 b", "c5 Nxd5 Kf7 500", "Kf7", &["hanging: Leaves the knight on d5 undefended, attacked by the knight on c3", "lost-guard: The pawn no longer guards the knight on d5"]),
@@ -106,7 +106,8 @@ const OTHERS: [(&str, &str, &str, &[&str]); 38] = [
     ("r2q1rk1/5ppp/5n2/6B1/8/8/5PPP/R2Q1RK1 b", "Qc7 Bxf6 gxf6 Qd2 100", "Re8 h3", &["king-attack: Allows Bxf6 gxf6, which opens the g-file in front of the king on g8"]),
     ("rn1qk3/pp3ppp/8/8/8/8/PPP2PPP/R2QKB2 b Qq -", "Qc7 Bb5+ Kf8 Qd2 100", "Nc6 Bb5", &["king-attack: Allows Bb5+ Kf8, which leaves the king on f8 unable to castle"]),
     ("r4rk1/q4pp1/8/8/8/5N2/2Q3PP/7K b", "Rfd8 Ng5 Qb6 100", "Qb6 h3", &["king-square: Allows Ng5, which leaves h7, next to the king on g8, attacked twice and guarded once"]),
-    ("r5k1/6pp/8/3P4/8/8/6PP/3R2K1 b", "Ra4 d6 Ra8 d7 Rd8 100", "Rd8 Kf2 Rd6", &["passed-pawn: Allows d6 Ra8 d7, which gives White a passed pawn on d7"]),
+    ("r5k1/6pp/8/3P4/8/8/6PP/3R2K1 b", "Ra4 d6 Ra8 d7 Rd8 100", "Rd8 Kf2 Rd6", &["passed-pawn: Allows d6 Ra8 d7, which advances White's passed pawn to d7"]),
+    ("r5k1/2p3pp/8/3P4/8/8/6PP/3R2K1 b", "c5 d6 Rd8 d7 Kf7 100", "Rd8 Kf2 Rd6", &["passed-pawn: Allows d6 Rd8 d7, which gives White a passed pawn on d7"]),
     ("r2r2k1/p1p3pp/1p6/2n5/8/4B3/5PPP/1RR2NK1 b", "h6 Bxc5 bxc5 h3 100", "Ne6 h3", &["pawn-structure: Allows Bxc5 bxc5, which leaves Black with doubled, isolated pawns on the c-file"]),
     ("4k3/8/3p4/4p3/4P3/2P2N2/3P4/4K3 b", "Kd7 d4 exd4 cxd4 100", "Ke7 Ke2", &["pawn-break: Allows d4, which strikes at the pawn on e5"]),
     ("4k3/8/8/8/4K3/8/4P3/8 b", "Ke7 Ke5 Kd7 Kf6 100", "Kf8 Kd5", &["activity: Allows Ke5, which takes the opposition from the king on e7"]),

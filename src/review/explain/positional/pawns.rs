@@ -30,7 +30,12 @@ pub fn passed(attack: &Attack) -> Option<Cause> {
     let last = attack.line.moves.len().min(HORIZON_PLIES);
     let plies =
         (0..=last).rev().take_while(is_there).last().filter(|&it| it > 0 && weight >= 40)?;
-    let does = format!("gives {} a passed pawn on {pawn}", color_name(attack.attacker));
+    let side = color_name(attack.attacker);
+    let does = if passed_pawns(attack.position(0)).has(attack.line.square_at(pawn, plies, 0)) {
+        format!("advances {side}'s passed pawn to {pawn}")
+    } else {
+        format!("gives {side} a passed pawn on {pawn}")
+    };
     Some((weight, attack.result(Motif::PassedPawn, plies, &does).on([pawn])))
 }
 
