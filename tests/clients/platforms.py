@@ -1,5 +1,6 @@
 """What `.ci/platforms` asks of a build for another platform, which it runs under an emulator."""
 
+import itertools
 import json
 import os
 import pty
@@ -29,6 +30,12 @@ def games(path: Path) -> list[str]:
     return sorted(" ".join(re.sub(r"[\d.]+s\b", "", text).split()) for text in moves)
 
 
+def counted_games(path: Path) -> int:
+    """Games end out of order, and a result stops at the first pair that is not complete."""
+    rounds = set(re.findall(r'\[Round "(.*)"\]', path.read_text()))
+    return 2 * next(n for n in itertools.count() if not {f"{n + 1}.1", f"{n + 1}.2"} <= rounds)
+
+
 class Platform(unittest.TestCase):
     def setUp(self) -> None:
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(suffix=" my games é")))
@@ -55,10 +62,10 @@ class Platform(unittest.TestCase):
             command = ["setsid", "--ctty", *arguments]
             match = subprocess.Popen(command, stdin=terminal, stdout=output, stderr=output)
         self.addCleanup(match.kill)
-        while len(games(pgn)) < 4:
+        while not pgn.exists() or counted_games(pgn) < 4:
             self.assertIsNone(match.poll(), result.read_text())
             time.sleep(0.1)
         os.write(keyboard, b"\x03")
         self.assertNotEqual(match.wait(PATIENCE_SECONDS), 0)
         (summary,) = (line for line in result.read_text().splitlines() if line.startswith("{"))
-        self.assertEqual(json.loads(summary)["games"], len(games(pgn)) // 2 * 2)
+        self.assertEqual(json.loads(summary)["games"], counted_games(pgn))
