@@ -1,4 +1,45 @@
 //! Checks a certificate: its heading, each root move's interval, and the claim that they support.
+//!
+//! Version 2 is described in [`super::mate`]. Version 1 is the tree of the last pass of an exact search.
+//! One tree proves both bounds: the lower follows the root side's best move and every reply, and the
+//! upper follows every move and the best reply.
+//!
+//! ```text
+//! tension-certificate 1
+//! position 7k/8/8/8/8/2p5/1P6/K7 w - - 0 1
+//! goal depth 2
+//! move b2c3 h8g7 . h8h7 ^1 h8g8 ^1 . interval 1 1
+//! move b2b3 c3c2 . ^0 interval -inf 0
+//! move b2b4 c3c2 . ^0 interval -inf 0
+//! move a1b1 c3c2 b1c2 ^0 . ^0 interval -inf 1
+//! move a1a2 c3b2 a2b2 ^0 . ^0 interval -inf 0
+//! claim 1 best b2c3
+//! end
+//! ```
+//!
+//! The file is a sequence of ASCII words, and the only line break that matters ends the FEN. The goal
+//! is `mate N` or `depth D`. The claim's move is `none` if there is no mate or no legal move. Every
+//! legal root move appears once, in one of these forms:
+//!
+//! - `move MOVE TREE interval LOW HIGH`: it was searched, and its tree proves these bounds.
+//! - `deleted MOVE interval no-mate mate by BEST`: it was not searched, because `BEST` mates.
+//! - `deleted MOVE interval no-mate no-mate by no-check`: the goal is `mate 1`, and it gives no check.
+//!
+//! Moves are in coordinates, with castling as the king moving onto its rook. Values are for the side to
+//! move at the root. For a mate goal they are `mate` or `no-mate`. For a depth they are pawns (`-2`),
+//! moves to mate (`#3`, `#-1`, `#0`), or `-inf` if there is no lower bound.
+//!
+//! A tree lists the moves that were searched, each followed by its own tree, and ends with one of these:
+//!
+//! - `.`: every move that counts is listed. That normally means all legal moves, but only checks on the
+//!   attacker's last move, none after that move, and only captures and promotions in quiescence.
+//! - `^P`: the other moves are cut off, because the opponent had an alternative at ply `P` that is at
+//!   least as good as allowing this position. The root is ply 0. The alternative is the best move listed
+//!   there so far, or keeping the material balance. If `P` is this position's own ply, a listed move
+//!   already achieves the best result that a mate goal allows.
+//!
+//! So `b2b3 c3c2 . ^0` says that after 1. b3 c2 White has no capture, and the material is level. Black's
+//! other replies do not matter, because White can already win a pawn at ply 0.
 
 use std::io::BufRead;
 

@@ -1,6 +1,26 @@
 //! Checks a certificate of version 2: the proof of a mate, in which a position's subtree is written once.
 //!
 //! Unlike version 1 it heeds the draws. No line may bring a position twice, or run out the clock.
+//!
+//! ```text
+//! tension-certificate 2
+//! position 6k1/8/8/8/8/7B/3Q2K1/8 w - - 0 1
+//! goal mate 4
+//! d2d7 g8f8 h3f5 f8g8 d7e7 g8h8 e7h7 . . .
+//! g8h8 h3f5 h8g8 = . .
+//! end
+//! ```
+//!
+//! The goal is `mate N`, or `mated N` if the side to move is mated. A position's tree is one of these:
+//!
+//! - With the attacker to move: one move, followed by its tree.
+//! - With the defender to move: every legal move, each followed by its tree, and then `.`. Checkmate
+//!   is `.` alone.
+//! - `=`, which stands for the position's shortest earlier proof that the fifty-move rule allows here.
+//!
+//! A cycle cannot be written with `=`, because a position on the current line has no complete proof yet.
+//! A second proof of a position is refused if it is longer both in plies and on the clock, which rules
+//! out any other line that repeats a position.
 
 use std::collections::BTreeSet;
 use std::io::BufRead;

@@ -1,5 +1,48 @@
 //! The corpus: positions mined from games, sorted into categories by rule, proved exactly, split and
 //! frozen.
+//!
+//! # Admission
+//!
+//! All values come from exact search, so they do not depend on an ordering. A game gives at most one
+//! position, and a hash of its moves decides the split. The position has one or two best moves.
+//! Unless it is a mate:
+//!
+//! - a one-ply search puts it within three pawns of level, and does not already find the answer;
+//! - its proof depth is the smallest, from three plies, at which the best moves are those of the
+//!   deepest search;
+//! - at that depth every other move is at least two pawns worse, or one in a zugzwang or an overload.
+//!
+//! Most positions are first screened for a gain at an even depth, so answers that first show at 5 or 7
+//! plies are rarer in the corpus than in games. The built-in corpus came from games played without the
+//! net, so mining again gives other positions.
+//!
+//! # Categories
+//!
+//! A position belongs to the first category whose rule holds for all its best moves. A move *gains* if
+//! the deepest search gives at least that margin more than a one-ply search. It is *calm* if it neither
+//! captures, promotes, checks nor answers a check. A *piece* is a knight, bishop, rook or queen.
+//!
+//! - `mate`: it forces mate in 2 to 5 moves, and no move mates sooner.
+//! - `zugzwang`: it is calm and gains, with at most two pieces on the board, and the opponent would do
+//!   better to pass than to reply.
+//! - `promotion`: it gains by promoting or by moving a pawn that is then passed, while the opponent has
+//!   a passed pawn too.
+//! - `overload`: it gains by a capture or check, and a piece that takes back leaves another hanging.
+//! - `discovery`: it gains by opening a friendly slider's line onto the king, or onto a piece that is
+//!   worth more or is undefended.
+//! - `pin`: it gains by attacking a piece that alone screens something worth more than both it and the
+//!   pinning piece.
+//! - `sacrifice`: it gains, though static exchange says that it loses two pawns or more.
+//! - `hot-decoy`: it lands away from the squares of greatest tension, while a tension-breaking entry on
+//!   one of them fails.
+//! - `quiet-defence`: it is calm and gains nothing, and the opponent threatens to win two pawns or more
+//!   within three plies.
+//!
+//! # Format
+//!
+//! The files are EPD, under the line `# tension corpus, version 1`. `bm` has every best move, `dm` the
+//! moves to mate or else `acd` the proof depth, and `id` the game's hash and the ply. `c0` is the
+//! category, `c2` the split and `c3` the game's hash.
 
 mod category;
 mod draft;

@@ -1,4 +1,4 @@
-//! Writes the tree of a search as it runs, in the format of `docs/proofs.md`.
+//! Writes the tree of a search as it runs, in the format that `verify/certificate.rs` describes.
 
 use std::io::{self, BufWriter, Seek, Write};
 

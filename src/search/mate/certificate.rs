@@ -1,4 +1,4 @@
-//! Writes the proof of a mate as a certificate of version 2, which `docs/proofs.md` describes.
+//! Writes the proof of a mate as a certificate of version 2, which `verify/mate.rs` describes.
 
 use std::io::{self, Write};
 

@@ -7,6 +7,7 @@ use crate::search::Score;
 
 #[derive(Clone, Copy)]
 pub struct Sampling {
+    /// Close to the horizon almost any safe move cuts off, which teaches nothing.
     pub min_depth: i32,
     /// At `min_depth` one node in this many is sampled. Each further ply doubles the chance.
     pub one_in: u32,

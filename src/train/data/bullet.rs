@@ -1,6 +1,7 @@
 //! The files of versions 1 and 2: quiet positions, in the 32 bytes that the trainer bullet reads.
 //!
 //! They have no castling rights, en passant square or clock, and White is always to move.
+//! Version 2 has the ply in the first two spare bytes.
 
 use bulletformat::ChessBoard;
 use cozy_chess::BoardBuilder;

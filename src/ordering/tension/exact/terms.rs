@@ -1,4 +1,6 @@
 //! What the policies of exact search are told about a move.
+//!
+//! The exchange graph and the mates that a quiet move threatens are left out, because they save no nodes.
 
 use crate::ordering::tension::parts::Parts;
 use crate::ordering::tension::terms::terms;
