@@ -3,6 +3,10 @@
 //! `inputs` reads a node into `terms`, and the `policy` turns those into each move's probability of
 //! being the best. Its logarithm is added to the history score, both for the order and for the prior
 //! that reductions and pruning read.
+//!
+//! The policy is this simple because none of these gives a measurable gain: more units, reading the net's
+//! accumulator or the histories, scores from the exchange graph, scoring only the best few moves, and
+//! training on longer searches, on its own searches or with weights by subtree size.
 
 mod cache;
 mod explain;
