@@ -122,8 +122,10 @@ fn every_uci_option_and_command_is_still_offered() {
         assert!(offered.contains(&format!("option name {option} type")), "{option}");
     }
     let commands = "bench perft field order serve solve experiment prove verify corpus match completions \
-        train review mate stats tournament genfens spsa decisions";
-    for command in commands.split(' ') {
+        review mate stats tournament genfens decisions";
+    let optional =
+        [cfg!(feature = "train").then_some("train"), cfg!(feature = "tune").then_some("spsa")];
+    for command in commands.split(' ').chain(optional.into_iter().flatten()) {
         assert!(common::stdout(&[command, "--help"]).contains("Usage"));
     }
 }
